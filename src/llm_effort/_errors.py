@@ -1,30 +1,48 @@
-"""What the library raises and warns."""
+"""What the library raises and warns, split by whose fault it is."""
 
 import reprlib
-
-_SHORT = reprlib.Repr()
-_SHORT.maxstring = _SHORT.maxother = 120
-brief = _SHORT.repr
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class EffortError(Exception):
     """The base of every error that this library raises."""
 
 
-class EffortValueError(EffortError, ValueError):
-    """An argument, a row or a field of the body holds a value that cannot be used."""
+class ArgumentError(EffortError, ValueError, TypeError):
+    """The caller's fault: an argument, a row or a field of the body cannot be used."""
 
 
-class EffortTypeError(EffortError, TypeError):
-    """An argument, a row or a field of the body is of the wrong type."""
+class StrictError(EffortError, ValueError):
+    """The caller passed `strict=True`, and the translation would have warned."""
+
+
+class NoValidRequestError(EffortError, ValueError):
+    """The model refuses something in this request at every effort, so no translation helps."""
 
 
 class EffortWarning(UserWarning):
     """The request was translated, but not quite into what was asked for."""
 
 
-def wrong_type(name: str, expected: str, value: object) -> EffortTypeError:
-    return EffortTypeError(f"{name} must be {expected}, not {brief(value)}")
+class _Brief(reprlib.Repr):
+    def repr_int(self, x: int, level: int) -> str:
+        # Python refuses to print an integer of thousands of digits.
+        return super().repr_int(x, level) if x.bit_length() < 1000 else "<a huge integer>"
+
+
+_BRIEF = _Brief()
+_BRIEF.maxstring = _BRIEF.maxother = 120
+
+
+def brief(value: object) -> str:
+    """A value as it should appear in a message: its repr, cut to a readable length."""
+    return _BRIEF.repr(value)
+
+
+def wrong_type(name: str, expected: str, value: object) -> ArgumentError:
+    """The error for a value of the wrong kind. It names the place, the kind and the value."""
+    return ArgumentError(f"{name} must be {expected}, not {brief(value)}")
 
 
 def checked_text(name: str, value: object, limit: int) -> str:
@@ -32,5 +50,14 @@ def checked_text(name: str, value: object, limit: int) -> str:
     if not isinstance(value, str):
         raise wrong_type(name, "a string", value)
     if len(value) > limit:
-        raise EffortValueError(f"{name} is {len(value):,} characters long; the limit is {limit:,}")
+        raise ArgumentError(f"{name} is {len(value):,} characters long; the limit is {limit:,}")
     return value
+
+
+@contextmanager
+def naming(place: str) -> Iterator[None]:
+    """Start the message of any ArgumentError raised inside with the place that it is about."""
+    try:
+        yield
+    except ArgumentError as error:
+        raise ArgumentError(f"{place}: {error}") from None

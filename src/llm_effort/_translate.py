@@ -1,25 +1,33 @@
-"""The one way through: find or make the plan for a call, and carry it out."""
+"""The one way through: read the body, find or make its plan, and carry the plan out."""
 
 from typing import Any
 
 from attrs import frozen
 
-from ._body import Body, View, as_list
-from ._edits import Change, changes, rewrite
-from ._errors import EffortValueError
-from ._plan import Plan, make_plan
-from ._providers import provider_text
-from ._registry import Default, Registry, chosen
-from ._tiers import Setting, SettingLike, parse_setting, setting_name
-from ._warn import report
+from ._apis import APIS
+from ._apis.anthropic import looks_like_messages
+from ._body.edits import Change, Tree, changes, combine, rewrite
+from ._body.nodes import ABSENT, Body, as_body
+from ._errors import StrictError
+from ._plan.plan import Plan, make_plan, request_for
+from ._plan.reading import Given, Reading, reading_for
+from ._plan.request import Request
+from ._registry.hosts import BUILTIN_HOSTS
+from ._registry.registry import Default, Registry, chosen, text_in
+from ._sdks import address_of
+from ._tiers import Setting, SettingLike, parse_setting, setting_name, squeezed
+from ._warn import warn
+
+_EFFORT_WORDS = BUILTIN_HOSTS.vocabulary.words
 
 
 @frozen
 class Translation:
     """A translated request, with an account of what was done. Print it to read the account.
 
-    `requested` and `tier` are the effort asked for and the effort sent: a tier, False for off,
-    or None for no tier. `notes` are what `translate_request` would have warned of.
+    `requested` and `tier` are the effort asked for and the effort in force: a tier, False for off,
+    or None for no tier. `notes` are what `translate_request` would have warned of, and `headers`
+    are the beta headers that the body needs.
     """
 
     body: dict[str, Any]
@@ -31,6 +39,7 @@ class Translation:
     provider: str
     api: str
     guess: bool
+    headers: dict[str, str]
 
     def __str__(self) -> str:
         effort = "no effort asked for" if self.requested is None else setting_name(self.requested)
@@ -40,41 +49,81 @@ class Translation:
         lines += [f"note: {note}" for note in self.notes]
         return "\n  ".join([f"{self.model} ({self.provider}, {self.api}): {effort}", *lines])
 
+    def as_dict(self) -> dict[str, Any]:
+        """The account for a JSON log. It holds no body, and no text of the conversation."""
+        return {
+            "model": self.model,
+            "provider": self.provider,
+            "api": self.api,
+            "guess": self.guess,
+            "requested": None if self.requested is None else setting_name(self.requested),
+            "tier": None if self.tier is None else setting_name(self.tier),
+            "changes": [_for_a_log(change) for change in self.changes],
+            "notes": [*self.notes],
+            "headers": {**self.headers},
+        }
 
-def run(
-    body: Body,
+
+def _for_a_log(change: Change) -> dict[str, Any]:
+    """A change with only those of its values that are settings, and cannot be anyone's text."""
+    in_history = any(change.path.split(".")[0] == api.turns for api in APIS.values())
+    action = "removed" if change.after is ABSENT else "added" if change.before is ABSENT else "set"
+    entry = {"path": change.path, "action": action, "reason": change.reason}
+    for name, value in (("before", change.before), ("after", change.after)):
+        is_number = type(value) in (int, float) and abs(value) < 2**53
+        is_word = type(value) is str and squeezed(value) in _EFFORT_WORDS
+        if not in_history and (value is None or type(value) is bool or is_number or is_word):
+            entry[name] = value
+    return entry
+
+
+def reading_of(
+    body: dict[str, Any],
     model: str,
     tier: SettingLike | None,
     provider: Any,
     api: str | None,
-    registry: Registry | None,
-    log: list[Change] | None = None,
-    from_sdk: bool = False,
-) -> tuple[dict[str, Any], Plan]:
-    """Return the new body and its plan, and add what changed to `log` if there is one."""
+    registry: Registry,
+    given: Given = (),
+) -> Reading:
+    """The endpoint that a call is for, with how to read its body."""
     if provider is not None and type(provider) is not str:
-        provider = provider_text(provider)
-    registry = Default.registry if registry is None else registry
+        provider = address_of(provider)
+    keys = registry._top_keys.intersection(body)
+    key = (model, tier, provider, api, keys, given, tier is False)  # 0 equals False.
     try:
-        # 0 equals False, and a list of keys would pass for a body.
-        key: Any = (model, tier, provider, api, from_sdk, tier is False, type(body), tuple(body))
-        plan = registry._memo.recall(key, body)
-    except (TypeError, AttributeError):  # A bad argument, which planning names.
-        plan = None
-    if plan is None:
-        view, setting = View(body), None if tier is None else parse_setting(tier)
-        lookup = chosen(registry)._look_up(model, provider, api, view)
-        plan = make_plan(view, model, setting, lookup, from_sdk=from_sdk)
-        registry._memo.add(key, view, plan)
+        reading: Reading | None = registry._readers.get(key)
+    except TypeError:  # An argument is of the wrong type, which the lookup will name.
+        reading = None
+    if reading is None:
+        setting, route = parse_setting(tier), registry._route(model, provider)
+        reading = reading_for(route, api, setting, keys, given)
+        text = text_in(model, provider) + len(f"{tier}{api}")
+        registry._readers.put(key, reading, text)
+    if reading.by_style:
+        return reading.by_style.get(looks_like_messages(body), reading)
+    return reading
 
+
+def request_of(body: dict[str, Any], reading: Reading) -> Request:
+    """What planning would know about a body."""
+    reader = reading.reader
+    return request_for(reading.endpoint, reader.unpack(reader.read(body), body))
+
+
+def plan_of(body: dict[str, Any], reading: Reading, registry: Registry) -> tuple[Plan, Tree]:
+    """The plan for a body, and all the edits that it makes to this one."""
+    packed = reading.reader.read(body)
+    plan: Plan | None = registry._plans.get(packed)
+    if plan is None:
+        outline = reading.reader.unpack(packed, body)
+        plan = make_plan(reading.endpoint, reading.setting, outline)
+        registry._plans.put(packed, plan, text_in(reading.endpoint.model, None))
     edits = plan.edits
-    if plan.repair:
-        turns = body[plan.turns]
-        if mended := plan.repair(turns if type(turns) is list else as_list(turns)):
-            edits = {**edits, plan.turns: mended}
-    if log is not None:
-        log += changes(body, edits)
-    return rewrite(body, edits), plan
+    for step in plan.steps:
+        if more := step(body):
+            edits = combine(edits, more)
+    return plan, edits
 
 
 def translate_request(
@@ -89,14 +138,20 @@ def translate_request(
 ) -> dict[str, Any]:
     """Return a request that the provider accepts, at this effort or the nearest below.
 
-    `tier` is a tier or its name, False for off, or None for what the body already asks for.
-    `provider` is a name or a base URL, by default the model's maker. `api` is read from the
-    body's shape unless given. The body is not changed, and shares its untouched parts with
-    the result. Warns when the result is not quite what was asked for; `strict` raises instead.
+    `tier` is a tier or its name, False for off, or None to keep the body's own effort.
+    `provider` is a name, a URL or an SDK's client, and by default the model's maker. `api` is read
+    from the body's shape unless given. The body is not changed, and shares its untouched parts
+    with the result. Warns when the result is not quite what was asked for; `strict` raises instead.
     """
-    translated, plan = run(body, model, tier, provider, api, registry)
+    if type(body) is not dict:
+        body = as_body(body)
+    registry = Default.registry if registry is None else chosen(registry)
+    plan, edits = plan_of(body, reading_of(body, model, tier, provider, api, registry), registry)
     if plan.warning:
-        report(plan.warning, strict)
+        if strict:
+            raise StrictError(plan.warning)
+        warn(plan.warning)
+    translated: dict[str, Any] = rewrite(body, edits, body)
     return translated
 
 
@@ -111,19 +166,20 @@ def explain_request(
     strict: bool = False,
 ) -> Translation:
     """Translate as `translate_request` does, and say what changed in place of warning."""
-    log: list[Change] = []
-    translated, plan = run(body, model, tier, provider, api, registry, log)
+    body, registry = as_body(body), chosen(registry)
+    plan, edits = plan_of(body, reading_of(body, model, tier, provider, api, registry), registry)
     if strict and plan.warning:
-        raise EffortValueError(plan.warning)
-    caps = plan.caps
+        raise StrictError(plan.warning)
+    caps = plan.endpoint.capabilities
     return Translation(
-        translated,
-        plan.requested,
-        plan.tier,
-        tuple(log),
-        plan.notes,
-        model,
-        str(caps.provider),
-        str(caps.api),
-        caps.guess,
+        body=rewrite(body, edits, body),
+        requested=plan.requested,
+        tier=plan.tier,
+        changes=tuple(changes(body, edits, body)),
+        notes=plan.notes,
+        model=model,
+        provider=str(caps.provider),
+        api=str(caps.api),
+        guess=caps.guess,
+        headers={**plan.headers},
     )

@@ -1,0 +1,22 @@
+"""One module for each shape of request body, behind one record. They know no host or model."""
+
+from .anthropic import MESSAGES
+from .api import Api, Repair
+from .bedrock import CONVERSE
+from .gemini import GENERATE_CONTENT, INTERACTIONS
+from .ollama import OLLAMA
+from .openai_chat import CHAT
+from .openai_responses import RESPONSES
+
+__all__ = ["APIS", "CHAT", "MESSAGES", "REPAIRS", "Api", "repair_named"]
+
+APIS = {
+    api.name: api
+    for api in (CHAT, RESPONSES, MESSAGES, CONVERSE, GENERATE_CONTENT, INTERACTIONS, OLLAMA)
+}
+REPAIRS = {name: repair for api in reversed(APIS.values()) for name, repair in api.repairs.items()}
+
+
+def repair_named(name: str, api: Api) -> Repair:
+    """The API's own form of a repair, or else another's, as relays mix their turns."""
+    return api.repairs.get(name, REPAIRS[name])

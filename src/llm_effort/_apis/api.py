@@ -1,0 +1,88 @@
+"""The record that describes one shape of request body, and the records inside it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from .._body.edits import Tree
+from .._body.nodes import Path
+from .._body.outline import Question
+from .._schema import EMPTY
+
+Turns: TypeAlias = Sequence[Any]
+Turn: TypeAlias = Mapping[str, Any]
+
+
+class Repair(NamedTuple):
+    """A fix to a conversation that rows switch on by name.
+
+    `edits` takes the turns and returns the edits that they need, by position. `when` is written
+    like a key of a row's `refuses`, such as "thinking+tools".
+    """
+
+    edits: Callable[[Turns], Tree]
+    when: str = "always"
+
+
+class EffortTurn(NamedTuple):
+    """A kind of history item that changes the effort from that point on."""
+
+    name: str  # What a row's `outranked_by` calls it.
+    blank: Mapping[str, Any]  # The item without its effort. Its first entry identifies it.
+    effort: Path
+    beta: str = ""
+    may_be_adjacent: bool = False
+    may_be_off: bool = False
+    unless: tuple[str, ...] = ()  # Conditions under which the API refuses it.
+    unseen_after: tuple[str, ...] = ()  # Keys that point to earlier turns kept by the host.
+
+
+class Api(NamedTuple):
+    """Where one API's bodies keep everything but the effort, whose place depends on the host.
+
+    All paths are dotted and start at the top of the body.
+    """
+
+    name: str
+    home: str  # The host to assume when the model's own does not serve this API.
+    turns: str  # The key of the conversation.
+
+    # Recognising it. `marks` count towards it, and `telltales` are keys that no other API has.
+    marks: tuple[str, ...]
+    endpoints: tuple[str, ...]  # Globs for the path of a request's whole URL.
+    telltales: tuple[str, ...] = ()
+    requires: tuple[str, ...] = ()
+    base_paths: tuple[str, ...] = ()  # Globs for the path of a base URL that names it.
+    hint_paths: tuple[str, ...] = ()  # The same, for one that only suggests it.
+
+    # The output cap: the paths where it may be, and the one that it must be moved to, if any.
+    caps: tuple[str, ...] = ()
+    cap: str = ""
+    # The paths of each sampling parameter that is not at the top under its own name.
+    sampling: Mapping[str, tuple[str, ...]] = EMPTY
+    root: str = ""  # The object that holds the model's own fields, if it is not the body.
+    extensible: bool = False  # Hosts add fields of their own under the root.
+    effort_varies: bool = False  # Hosts also differ in where the effort goes.
+
+    conditions: Mapping[str, Question] = EMPTY  # How to tell each. One left out never holds.
+    repairs: Mapping[str, Repair] = EMPTY
+    # Removes or replaces signed reasoning, once a host has said that it cannot read it.
+    forget_reasoning: Callable[[Turns], Tree] | None = None
+    # Its own kind of effort turn, then any of another API that can be left in the same list.
+    effort_turns: tuple[EffortTurn, ...] = ()
+    awaits_tool: Callable[[Turn], bool] | None = (
+        None  # Whether a last turn leaves a tool loop open.
+    )
+    betas: Mapping[str, str] = EMPTY  # The beta that a field needs, by the field's path.
+    beta_list: str = ""  # Where the body lists its betas, if it can.
+
+    # What the official SDK takes as keywords, if it has an `extra_body` for everything else.
+    sdk_keywords: tuple[str, ...] = ()
+    sdk_lacks: tuple[str, ...] = ()
+
+    def under_root(self, path: str) -> str:
+        """The full path of a field that a format names."""
+        return f"{self.root}.{path}" if self.root else path
+
+    def paths_of(self, parameter: str) -> tuple[str, ...]:
+        """The full paths of a sampling parameter."""
+        return self.sampling.get(parameter, (parameter,))

@@ -1,0 +1,103 @@
+"""OpenAI's Responses API, whose history is a flat list of items."""
+
+from collections.abc import Callable
+
+from .._body.edits import Edit, Tree
+from .._body.nodes import ABSENT, Body, as_list, as_mapping, find
+from .._body.outline import Question
+from .api import Api, EffortTurn, Repair, Turn, Turns
+from .conditions import USUAL_QUESTIONS
+from .turns import UNREADABLE
+
+_CALLS = ("function_call", "custom_tool_call")
+_UNSTORED = Edit(ABSENT, "with store false, the host cannot find reasoning by its id")
+_FOREIGN = Edit(ABSENT, "the host refuses another model's reasoning text")
+_ORPHANED = Edit(ABSENT, "the id ties this item to reasoning that was removed")
+
+
+def _mending_reasoning(mend: Callable[[Turn], Tree | Edit | None]) -> Callable[[Turns], Tree]:
+    """A repair that mends each reasoning item.
+
+    The host refuses a reply whose id points to reasoning that is gone, so where an item is
+    dropped, the ids of the reply that follows it go too.
+    """
+
+    def repair(turns: Turns) -> Tree:
+        edits: Tree = {}
+        orphaned = False
+        for position, turn in enumerate(turns):
+            item = turn if type(turn) is dict else as_mapping(turn)
+            kind = item.get("type")
+            if kind == "reasoning":
+                if edit := mend(item):
+                    edits[position] = edit
+                orphaned = isinstance(edit, Edit)
+            elif orphaned:
+                orphaned = item.get("role") == "assistant" or kind in _CALLS
+                if orphaned and "id" in item:
+                    edits[position] = {"id": _ORPHANED}
+        return edits
+
+    return repair
+
+
+def _drop_unstored(item: Turn) -> Edit | None:
+    return None if item.get("encrypted_content") else _UNSTORED
+
+
+def _drop_text(item: Turn) -> Tree | Edit | None:
+    if not item.get("content"):
+        return None
+    return {"content": _FOREIGN} if item.get("encrypted_content") else _FOREIGN
+
+
+def _manages_context(body: Body) -> bool:
+    """Whether the host may itself rewrite or fork the history, which would lose effort turns."""
+    edits = as_list(body.get("context_management"))
+    return bool(
+        find(body, ("reasoning", "mode")) == "pro"
+        or body.get("truncation") == "auto"
+        or find(body, ("multi_agent", "enabled"))
+        or any(find(edit, ("type",)) == "compaction" for edit in edits)
+    )
+
+
+RESPONSES = Api(
+    name="openai-responses",
+    home="compatible",
+    turns="input",
+    marks=(
+        *("model", "input", "instructions", "max_output_tokens", "conversation", "text"),
+        "truncation",
+    ),
+    telltales=("input", "previous_response_id"),
+    endpoints=("*/responses",),
+    base_paths=("*/openai*", "*/responses/*"),
+    caps=("max_output_tokens",),
+    sampling={"logprobs": ("logprobs", "include[message.output_text.logprobs]")},
+    extensible=True,
+    conditions={
+        **USUAL_QUESTIONS,
+        "managed-context": Question(
+            ("reasoning", "truncation", "multi_agent", "context_management"), _manages_context
+        ),
+    },
+    repairs={
+        "drop-unstored": Repair(_mending_reasoning(_drop_unstored), "unstored"),
+        "drop-reasoning-text": Repair(_mending_reasoning(_drop_text)),
+    },
+    forget_reasoning=_mending_reasoning(lambda item: UNREADABLE),
+    effort_turns=(
+        EffortTurn(
+            name="configuration-update",
+            blank={"type": "configuration_update"},
+            effort=("reasoning", "effort"),
+            may_be_off=True,
+            unless=("managed-context",),
+            unseen_after=("previous_response_id", "conversation"),
+        ),
+    ),
+    awaits_tool=lambda item: item.get("type") in _CALLS,
+    sdk_keywords=("reasoning",),
+    sdk_lacks=("top_k",),
+)

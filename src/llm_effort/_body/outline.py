@@ -1,0 +1,213 @@
+"""An outline is the little that matters about a body, as a small hashable value.
+
+Planning sees the outline and never the body. So a plan is right for every body with the same
+outline, and can be cached under it. An outline holds none of the caller's own keys or text, and
+its numbers are rounded, so real traffic has few of them.
+"""
+
+import enum
+import math
+from bisect import bisect_left
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple, TypeAlias
+
+from .._errors import ArgumentError, wrong_type
+from .._tiers import squeezed
+from .nodes import (
+    NO_FIELDS,
+    Body,
+    Path,
+    as_list,
+    as_mapping,
+    dotted,
+    find,
+    item_starts_with,
+    snake_case,
+    split,
+)
+
+# What stands in an outline for a value that is neither a number nor a known word, and for a
+# list in which some or all of the items are watched.
+OTHER, SOME_ITEMS, ALL_ITEMS = "<other>", "<some items>", "<all items>"
+_BOOLEANS = {"<true>": True, "<false>": False}  # As True equals 1, they could not be cache keys.
+_LONGEST_WORD = 40
+
+# The keys that matter, each with the keys that matter inside it. In place of those, a string
+# watches a list for the items that start with it.
+Watch: TypeAlias = dict[str, Any]
+
+
+def watch_for(paths: Iterable[str]) -> Watch:
+    """Watch these paths of the tables, and their snake_case spellings."""
+    watch: Watch = {}
+    for path in paths:
+        *parents, last = split(path)
+        node = watch
+        for key in parents:
+            node[key] = inner = node.setdefault(snake_case(key), {})
+            node = inner
+        word = path.partition("[")[2].rstrip("]")
+        node[last] = node.setdefault(snake_case(last), word or {})
+    return watch
+
+
+class Scale(NamedTuple):
+    """The values that planning can tell apart.
+
+    A number is rounded up to the next of the sorted `steps`, so `number <= step` keeps its
+    answer for every step. A string is kept only if it spells one of the squeezed `words`.
+    """
+
+    steps: tuple[float, ...]
+    words: frozenset[str]
+
+
+def summarise(value: Any, watch: Watch | str, scale: Scale) -> Hashable:
+    """What stands for a value in an outline. An object becomes a set of (key, summary) pairs."""
+    kind = type(value)
+    if kind is int or (kind is float and math.isfinite(value)):
+        return scale.steps[bisect_left(scale.steps, value)]
+    if kind is str:
+        known = len(value) <= _LONGEST_WORD and (
+            value in scale.words or squeezed(value) in scale.words
+        )
+        return value if known else OTHER
+    if kind is bool:
+        return "<true>" if value else "<false>"
+    if value is None:
+        return None
+    if isinstance(watch, str):
+        watched = [item_starts_with(item, watch) for item in as_list(value)]
+        return (ALL_ITEMS if all(watched) else SOME_ITEMS) if any(watched) else OTHER
+    fields = as_mapping(value)
+    if fields is NO_FIELDS:
+        return _summarise_unusual(value, scale)
+    pairs = []
+    for key, inner in fields.items():
+        if key in watch:
+            pairs.append((key, summarise(inner, watch[key], scale)))
+        else:
+            pairs.append((_stand_in(key), OTHER))
+    return frozenset(pairs)
+
+
+def _summarise_unusual(value: Any, scale: Scale) -> Hashable:
+    """The summary of a value that is no object, and none of JSON's own scalar types."""
+    if isinstance(value, str):
+        return summarise(str.__str__(value), {}, scale)
+    if isinstance(value, int):
+        return summarise(int(value), {}, scale)
+    if isinstance(value, enum.Enum):
+        # It cannot be sent as it is. The space marks a loose spelling, which gets rewritten.
+        return summarise(f" {value.value}", {}, scale)
+    return None if value == [] else OTHER
+
+
+def _stand_in(key: object) -> str:
+    """A key in the same style as one of the caller's own, to take its place in the outline."""
+    if not isinstance(key, str):
+        return "other"
+    return "other_key" if "_" in key else "other" if key.islower() else "otherKey"
+
+
+class Question(NamedTuple):
+    """Something to ask of a body. It is asked anew only if the body has one of `keys`."""
+
+    keys: tuple[str, ...]
+    ask: Callable[[Body], Hashable]
+
+
+class Found(NamedTuple):
+    """A watched value: its path as the body spells it, and its summary."""
+
+    path: Path
+    value: Any
+
+    @property
+    def is_object(self) -> bool:
+        return isinstance(self.value, frozenset)
+
+
+class Outline:
+    """An outline, unpacked for planning."""
+
+    def __init__(self, summaries: Mapping[str, Any], answers: Mapping[str, Any], body: Body):
+        self.answers = answers
+        self._body = body  # Only to show a bad value in an error, which is never cached.
+        self._values = dict(_unpack(summaries.items(), ()))
+        self.by_name: dict[str, list[Found]] = {}
+        for path, value in self._values.items():
+            self.by_name.setdefault(snake_case(dotted(path)), []).append(Found(path, value))
+
+    def __contains__(self, path: Path) -> bool:
+        return path in self._values
+
+    def __getitem__(self, path: Path) -> Found:
+        return Found(path, self._values[path])
+
+    def get(self, path: Path) -> Found | None:
+        """What the body holds at a path that is spelled as the body spells it."""
+        return self[path] if path in self._values else None
+
+    def at(self, path: str) -> list[Found]:
+        """What the body holds at a path from the tables, in any spelling."""
+        return self.by_name.get(snake_case(path.partition("[")[0]), [])
+
+    def has(self, path: str) -> bool:
+        """Whether the body holds anything but null there."""
+        return any(found.value is not None for found in self.at(path))
+
+    def keys(self, path: Path) -> list[str]:
+        """The keys of the object at a path, with stand-ins for those that are not watched."""
+        return [inner[-1] for inner in self._values if inner[:-1] == path]
+
+    def meets(self, condition: str) -> bool:
+        """Whether the body meets one of the conditions that it was asked about."""
+        return bool(self.answers[condition])
+
+    def error(self, path: Path, expected: str) -> ArgumentError:
+        """The error for a value of the body that cannot be used."""
+        return wrong_type(f"the body's {dotted(path)}", expected, find(self._body, path))
+
+
+def _unpack(pairs: Iterable[tuple[str, Any]], at: Path) -> Iterator[tuple[Path, Any]]:
+    for key, summary in sorted(pairs, key=lambda pair: pair[0]):
+        yield (*at, key), _BOOLEANS.get(summary, summary)
+        if isinstance(summary, frozenset):
+            yield from _unpack(summary, (*at, key))
+
+
+class Reader:
+    """Outlines the bodies that have a given set of top-level keys.
+
+    `watch` holds those of the keys whose values matter. The others only count as present.
+    """
+
+    __slots__ = ("_asked", "_fixed", "_keys", "_names", "_scale", "_watched")
+
+    def __init__(
+        self, keys: frozenset[str], watch: Watch, scale: Scale, questions: Mapping[str, Question]
+    ) -> None:
+        self._keys, self._scale = keys, scale
+        self._watched = tuple((key, watch[key]) for key in keys if key in watch)
+        self._names = tuple(name for name, q in questions.items() if not keys.isdisjoint(q.keys))
+        self._asked = tuple(questions[name].ask for name in self._names)
+        self._fixed = questions
+
+    def read(self, body: Body) -> tuple[Hashable, ...]:
+        """The body's outline, packed. It starts with this reader, so that it is a whole key."""
+        packed: list[Hashable] = [self]
+        for key, watch in self._watched:
+            packed.append(summarise(body[key], watch, self._scale))
+        for ask in self._asked:
+            packed.append(ask(body))
+        return tuple(packed)
+
+    def unpack(self, packed: tuple[Hashable, ...], body: Body) -> Outline:
+        """The outline that `read` packed."""
+        values = iter(packed[1:])
+        summaries: dict[str, Any] = dict.fromkeys(self._keys, OTHER)
+        summaries.update((key, next(values)) for key, _ in self._watched)
+        answers = {name: question.ask({}) for name, question in self._fixed.items()}
+        answers.update(zip(self._names, values, strict=True))
+        return Outline(summaries, answers, body)

@@ -1,0 +1,151 @@
+"""Sets the effort through the caller's own fields, where the table lacks facts about the host.
+
+Such a field is the best evidence of what the host reads. It is kept and set to the effort, and
+the API's plain shape is added only for what those fields cannot say.
+"""
+
+from typing import Any
+
+from attrs import evolve
+
+from .._body.nodes import ABSENT, snake_case
+from .._budgets import Budget
+from .._own_fields import OwnField
+from .._patch import STALE, Patch, Removal
+from .._schema import FrozenMap
+from .._tiers import Setting, tier_of_setting
+from .request import Decision, Request
+
+
+def in_own_spelling(plain: Decision, setting: Setting, request: Request) -> Decision:
+    """Rework the decision for the API's plain shape around the body's own effort fields."""
+    caps = request.caps
+    stops = setting is False and request.may_stop
+    kept = [own for own in request.fields if _is_kept(own, plain, stops, request)]
+    spared = _sparing(plain.patch, kept, request)
+    if not kept:
+        return plain._replace(patch=spared, notes=(*plain.notes, *_doubt(setting, request)))
+
+    sized = any(own.kind != "switch" for own in kept)
+    writes = _off_values(kept, request) if stops else _on_values(kept, setting, request)
+    stops = stops and bool(writes)
+    if stops or sized or not caps.tiers:
+        # The caller's fields say it all, so a field that the host may refuse is not added.
+        plain_writes = (
+            {} if caps.shape.effort_varies or stops != (plain.tier is False) else spared.writes
+        )
+    else:
+        plain_writes = spared.writes
+    writes = writes or _on_values(kept, setting, request)
+    unset = (Removal(own.name, STALE) for own in kept if own.name not in writes)
+
+    level = request.level_for(setting)
+    budgets = [own.name for own in kept if own.kind == "budget" and not stops]
+    budget = spared.budget if plain_writes else None
+    if budgets:
+        minimum = max([caps.least_budget, *(o.format.min_budget for o in kept if o.format)])
+        budget = Budget(budgets[0], writes[budgets[0]], minimum, caps.cap_paths)
+    patch = evolve(
+        spared,
+        writes=FrozenMap({**plain_writes, **writes}),
+        removals=(*spared.removals, *unset),
+        reason="reasoning off" if stops else f"effort {level[0]}" if level else "reasoning on",
+        budget=budget,
+    )
+    if stops:
+        return Decision(patch, False, False)
+    if not (sized and level):
+        return plain._replace(patch=patch)
+    return Decision(patch, level[0], level[0], plain.notes if caps.tiers else ())
+
+
+def _is_kept(own: OwnField, plain: Decision, stops: bool, request: Request) -> bool:
+    """Whether to set this field where it stands, as opposed to leaving it to the plain shape."""
+    if request.is_rejected(own) or not (own.format or request.is_evidence(own)):
+        return False
+    if not request.caps.reasons:
+        return False
+    plain_suffices = plain.patch.writes and stops == (plain.tier is False)
+    has_its_kind = request.caps.tiers or own.kind == "switch" or stops
+    return not (request.is_main(own) and plain_suffices and has_its_kind)
+
+
+def _sparing(patch: Patch, kept: list[OwnField], request: Request) -> Patch:
+    """The patch without the removals of anything that is not known to be stale."""
+    caps = request.caps
+    holders = {snake_case(own.name) for own in kept}
+    fields = {snake_case(own.name) for own in request.fields}
+
+    def is_known_stale(removal: Removal) -> bool:
+        name = snake_case(removal.path)
+        if removal.reason != STALE or not caps.reasons:
+            return True
+        if any(f"{holder}.".startswith(f"{name}.") for holder in holders):
+            return False
+        in_format = any(f"{snake_case(path)}.".startswith(f"{name}.") for path in _keeps(request))
+        return name in fields or not (in_format or request.could_be_the_hosts(removal.path))
+
+    return evolve(patch, removals=tuple(filter(is_known_stale, patch.removals)))
+
+
+def _keeps(request: Request) -> list[str]:
+    return [*map(request.caps.shape.under_root, request.caps.keeps)]
+
+
+def _on_values(kept: list[OwnField], setting: Setting, request: Request) -> dict[str, Any]:
+    caps, level = request.caps, request.level_for(setting)
+    has_budget = any(own.kind == "budget" for own in kept)
+    values: dict[str, Any] = {}
+    for own in kept:
+        if own.kind == "budget":
+            values[own.name] = caps.budget_for(level[0] if level else tier_of_setting(setting))
+        elif own.kind == "level" and level:
+            values[own.name] = in_case_of(own, level[1])
+        elif own.kind == "switch":
+            values[own.name] = own.value if own.means else _on_value(own, has_budget)
+    return {path: value for path, value in values.items() if value is not ABSENT}
+
+
+def _on_value(own: OwnField, has_budget: bool) -> Any:
+    if isinstance(own.value, bool):
+        return not own.value
+    if own.format:
+        table = own.format.with_budget if has_budget else own.format.on
+        return table.get(own.field.path, own.field.on)
+    return own.field.on
+
+
+def _off_values(kept: list[OwnField], request: Request) -> dict[str, Any]:
+    """Off in the caller's switches, or else in their levels, or else in their budgets."""
+    for kind in ("switch", "level", "budget"):
+        values = {own.name: _off_value(own) for own in kept if own.kind == kind}
+        if values := {path: value for path, value in values.items() if value is not ABSENT}:
+            return values
+    form, api = request.caps.wire, request.caps.shape
+    return {api.under_root(path): value for path, value in form.off.items()}
+
+
+def _off_value(own: OwnField) -> Any:
+    if own.means is False:
+        return own.value
+    if isinstance(own.value, bool):
+        return not own.value
+    return own.field.off
+
+
+def in_case_of(own: OwnField, word: str) -> str:
+    """A level in upper case if the caller's was, and the field takes either."""
+    takes_either = own.format.protobuf if own.format else True
+    return word.upper() if takes_either and str(own.value).isupper() else word
+
+
+def _doubt(setting: Setting, request: Request) -> tuple[str, ...]:
+    """Servers differ in the switch that they read for an open-weight model."""
+    caps, host = request.caps, request.endpoint.host
+    needs_switch = caps.open_weights and caps.off and (setting is False or not caps.tiers)
+    if not (needs_switch and host.passes_fields and not host.gateway):
+        return ()
+    return (
+        "servers differ in how they switch this model, and the table does not know this one; pass"
+        ' provider= as its kind, such as "vllm" or "llama.cpp", or call register_provider',
+    )

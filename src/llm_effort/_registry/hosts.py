@@ -1,0 +1,120 @@
+"""The provider table, and how a name, a URL or an id's spelling selects one of its hosts."""
+
+from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
+from functools import cache
+from typing import Any, NamedTuple
+
+from .._errors import ArgumentError, brief, checked_text
+from .._formats import Format, parse_format, vocabulary_with
+from .._schema import packaged
+from .index import Index
+from .providers import ANY_HOST, MAX_URL, Provider, Url, parse_provider, split_url
+
+GATEWAY = "openrouter"  # Stands for the gateways when an `author/model` id names none.
+
+# An entry is checked only when a call first needs it, which keeps start-up short.
+_ENTRIES = packaged("providers")
+
+
+class Location(NamedTuple):
+    """The host that a `provider` argument stands for, and the URL if it was one."""
+
+    host: Provider
+    url: Url | None = None
+
+
+class Hosts:
+    """The built-in hosts with a user's own, which win where both claim a name or a URL."""
+
+    def __init__(self, own: tuple[Provider, ...] = ()) -> None:
+        self.own = {provider.name: provider for provider in own}
+        entries = dict(_ENTRIES)
+        for provider in own:
+            entries[provider.name] = {k: getattr(provider, k) for k in ("names", "urls", "ids")}
+
+        def claims(key: str) -> list[tuple[str, str]]:
+            return [
+                (claim, name) for name, entry in entries.items() for claim in entry.get(key, ())
+            ]
+
+        self.names = {**dict(claims("names")), **{name: name for name in entries}}
+        self._by_id = Index[str]().plus((e.get("ids", ()), name) for name, e in entries.items())
+        self._by_server = Index[tuple[str, str]]().plus(
+            ([_server_glob(glob)], (glob, name)) for glob, name in claims("urls")
+        )
+        formats = (*_formats_in(_ENTRIES), *_formats_in([_facts_of(host) for host in own]))
+        self.formats = tuple(dict.fromkeys(formats))
+        self.vocabulary = vocabulary_with(self.formats)
+
+    def __getitem__(self, name: str) -> Provider:
+        return self.own.get(name) or _builtin(name)
+
+    def __iter__(self) -> Iterator[Provider]:
+        return map(self.__getitem__, {**_ENTRIES, **self.own})
+
+    def plus(self, name: object, table: Mapping[str, Any]) -> "Hosts":
+        """The table with one more entry. It replaces a user's own, and adds to a built-in one."""
+        is_builtin = isinstance(name, str) and name.lower() in _ENTRIES
+        extended = {"like": name, **table} if is_builtin else table
+        provider = parse_provider(name, extended, self.names, self.__getitem__)
+        return Hosts(tuple({**self.own, provider.name: provider}.values()))
+
+    def spelling(self, model: str) -> str | None:
+        """The one host that spells ids this way, if there is one."""
+        return next(reversed(self._by_id.values_for([model.lower()])), None)
+
+    def locate(self, provider: str) -> Location:
+        """The host that a name or a URL stands for."""
+        text = checked_text("provider", provider, MAX_URL).strip().lower()
+        if name := self.names.get(text) or self.names.get(text.replace("_", "-")):
+            return Location(self[name])
+        url = split_url(text)
+        name = self._serving(url) if url else None
+        if url is None or (name is None and "/" not in text and url.port is None):
+            # Only the host name is shown, as the rest may hold a key.
+            fault = f"unknown provider {brief(url.host)}" if url else "provider is not a valid URL"
+            valid = ", ".join(dict.fromkeys([*_ENTRIES, *self.own]))
+            raise ArgumentError(f"{fault}; use a base URL or one of {valid}")
+        host = self[name or ANY_HOST]
+        upstream = url.path.split("/")[host.upstream_segment :][:1] if host.upstream_segment else []
+        return Location(self[self.names.get("".join(upstream), host.name)], url)
+
+    def _serving(self, url: Url) -> str | None:
+        """The host whose URL glob fits best: a user's own first, and then the longest."""
+        fitting = [
+            (name in self.own, len(glob), name)
+            for glob, name in self._by_server.values_for({url.host, url.server})
+            for path in ["".join(glob.partition("/")[1:])]
+            if fnmatchcase(f"{url.path}/", f"{path}/*")
+        ]
+        return max(fitting)[-1] if fitting else None
+
+
+def _server_glob(glob: str) -> str:
+    """The host and port in a URL glob. An IPv6 address loses its brackets, as in a `Url`."""
+    return glob.partition("/")[0].replace("[", "").replace("]", "")
+
+
+def _facts_of(host: Provider) -> list[Any]:
+    return [host.apis, host.defaults, *([row.facts, row.on] for row in host.models)]
+
+
+def _formats_in(node: object) -> Iterator[Format]:
+    """The formats that entries describe in place, as opposed to naming."""
+    if isinstance(node, list | tuple):
+        for item in node:
+            yield from _formats_in(item)
+    elif isinstance(node, dict):
+        for form in (node.get("format"), *node.get("reads", ())):
+            if form is not None and isinstance(parsed := parse_format(form), Format):
+                yield parsed
+        yield from _formats_in([value for value in node.values() if not isinstance(value, str)])
+
+
+BUILTIN_HOSTS = Hosts()
+
+
+@cache
+def _builtin(name: str) -> Provider:
+    return parse_provider(name, _ENTRIES[name], BUILTIN_HOSTS.names, _builtin)

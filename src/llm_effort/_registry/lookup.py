@@ -1,0 +1,210 @@
+"""Follows an id and a `provider` argument through the tables to an endpoint."""
+
+from collections.abc import Mapping, Set
+from typing import Any, NamedTuple
+
+from attrs import field, frozen
+
+from .._apis import APIS
+from .._cache import Cache
+from .._capabilities import Capabilities
+from .._errors import ArgumentError
+from .._schema import EMPTY
+from .._sdks import Address
+from .api_choice import ApiChoice, choose_api
+from .builtin import lineage
+from .hosts import BUILTIN_HOSTS, GATEWAY, Hosts, Location
+from .ids import checked_id, every_name_of, inner_names, names_of
+from .index import Index, matches
+from .merge import Stack, facts_in, home_of, merge
+from .providers import ANY_HOST, Provider
+from .rows import Row, parse_api
+
+MAX_LIKES = 32
+
+
+class Place(NamedTuple):
+    """What a lesson is about: one exact id, on one API of one host."""
+
+    model: str
+    host: str
+    server: str  # The host name and port, where a provider stands for many unrelated servers.
+    api: str
+
+
+@frozen(eq=False)
+class Tables:
+    """All that a registry knows beyond the built-in rows."""
+
+    own: Index[Row] = Index()
+    catalog: Index[Row] = Index()
+    hosts: Hosts = BUILTIN_HOSTS
+    lessons: Mapping[Place, Mapping[str, Any]] = EMPTY
+    fallbacks: Cache[Capabilities] = field(init=False, factory=lambda: Cache(256))
+
+
+@frozen(eq=False)
+class Endpoint:
+    """One model on one API of one host: all that planning knows besides the body."""
+
+    model: str
+    place: Place
+    host: Provider
+    capabilities: Capabilities
+    sure: bool  # See `Merged` for these two.
+    trusts_caller: bool
+    host_is_assumed: bool  # The call named no provider.
+    doubts: tuple[str, ...]  # What the lookup is unsure of, and what would settle it.
+    tables: Tables
+
+    def others(self, model: str) -> Capabilities:
+        """What another model accepts on this endpoint, for the fallbacks that a body names."""
+        key = (model, self.host.name, self.place.api)
+        found = self.tables.fallbacks.get(key)
+        if found is None:
+            endpoint = Route(self.tables, model, self.host.name).endpoint(self.place.api)
+            found = self.tables.fallbacks.put(key, endpoint.capabilities, len(model))
+        return found
+
+
+class Route:
+    """An id and a host, resolved as far as they can be without a body."""
+
+    __slots__ = ("_base", "_is_assumed", "_location", "_only", "_stack", "_tables", "model")
+
+    def __init__(self, tables: Tables, model: str, provider: str | Address | None) -> None:
+        self.model = checked_id("model", model)
+        self._tables = tables
+        self._stack, self._base = stack_for(self.model, tables)
+        address = Address(provider) if isinstance(provider, str) else provider
+        self._is_assumed = address is None
+        self._only = address.apis if address else ()
+        hosts = tables.hosts
+        self._location = (
+            hosts.locate(address.provider) if address else Location(hosts[self._host()])
+        )
+
+    def _host(self) -> str:
+        """The host for an id that came without one."""
+        model, own = self.model.lower(), self._stack.own
+        as_written = [row for row in own if any(matches(model, p) for p in row.pattern)]
+        if host := home_of(as_written) or self._tables.hosts.spelling(model):
+            return host
+        return GATEWAY if self._has_only_an_author() else self._stack.maker or ANY_HOST
+
+    def _has_only_an_author(self) -> bool:
+        spelling = self._tables.hosts.spelling(self.model)
+        return self._is_assumed and "/" in self.model and not (spelling or home_of(self._stack.own))
+
+    @property
+    def host(self) -> Provider:
+        """The host, unless the API turns out to be one that it cannot serve."""
+        return self._location.host
+
+    @property
+    def maker_api(self) -> str | None:
+        """The usual API of the model's own host."""
+        maker = self._stack.maker
+        return next(iter(self._tables.hosts[maker].apis)) if maker else None
+
+    def stack_on(self, host: Provider) -> Stack:
+        """The rows for this id, with those that depend on the host."""
+        stack, names = self._stack, [self._base]
+        if host.deployments and not (stack.builtin.rows or stack.catalog):
+            for inner in inner_names(self._base):
+                if (found := lineage(inner)).rows:
+                    stack = stack._replace(builtin=found, by_inner_name=True)
+                    names.append(inner)
+                    break
+        if host.models:
+            stack = stack._replace(hosts=host.model_index.values_for(names_of(names[-1])))
+        if self._tables.own:
+            maker = self._tables.hosts[stack.maker] if stack.maker else None
+            authors = (maker.name, *maker.names) if maker else ()
+            spelled = {s for name in {self.model, *names} for s in every_name_of(name, authors)}
+            stack = stack._replace(
+                ceilings=(*stack.ceilings, *self._tables.own.values_for(spelled))
+            )
+        return stack
+
+    def apis_for(self, keys: Set[str], api: str | None) -> ApiChoice:
+        """The API that was asked for, or those that best fit a body with these keys."""
+        if api is not None:
+            return ApiChoice((parse_api(api),), ())
+        host, url = self._location
+        rows = [*self._stack.builtin.rows, *self._stack.own]
+        usual = facts_in(rows, host.lineage, "").get("usual", ())
+        return choose_api(keys, host, url.path if url else "", usual, self._only)
+
+    def endpoint(self, api: str, doubts: tuple[str, ...] = ()) -> Endpoint:
+        """Finish the lookup on one API."""
+        hosts, host = self._tables.hosts, self._serving(api)
+        url = self._location.url
+        server = url.server if url and self.host.many_servers else ""
+        place = Place(self.model.lower(), host.name, server, api)
+        stack = self.stack_on(host)
+        maker = hosts[stack.maker] if stack.maker else None
+        lessons = self._tables.lessons
+        lesson = lessons.get(place) or lessons.get(place._replace(server=""), EMPTY)
+        caps, sure, trusts_caller = merge(stack, host, api, maker, lesson, hosts.formats)
+
+        if api not in host.apis:
+            doubts += (
+                f"the table has no facts for {api} on {host.name}, so that API's plain shape is"
+                " sent; check provider= and api=",
+            )
+        if host is self.host and self._has_only_an_author():
+            doubts += ("an author/model id gets the gateways' shape; provider= settles the host",)
+        if caps.guess:
+            why = (
+                "its name holds a known id" if stack.by_inner_name else "it is newer than the table"
+            )
+            doubts += (
+                f"{why}, so its row is a guess; to confirm it, call"
+                f" register_model({self.model!r}, like={stack.builtin.rows[-1].sample!r})",
+            )
+        return Endpoint(
+            self.model,
+            place,
+            host,
+            caps,
+            sure,
+            trusts_caller,
+            self._is_assumed,
+            doubts,
+            self._tables,
+        )
+
+    def _serving(self, api: str) -> Provider:
+        """The host, or the API's own if ours was only assumed and cannot serve it."""
+        host, home = self.host, APIS[api].home
+        if api in host.apis or home == ANY_HOST:
+            return host
+        if self._is_assumed or host.passes_fields:
+            return self._tables.hosts[home]
+        raise ArgumentError(
+            f"{host.name} does not serve {api}, which this request is for;"
+            f" pass api= as one of {', '.join(host.apis)}, or another provider="
+        )
+
+
+def stack_for(model: str, tables: Tables, followed: tuple[Row, ...] = ()) -> tuple[Stack, str]:
+    """The rows for an id on any host, and the id that its chain of `like` rows ends in."""
+    names = names_of(model) if tables.catalog or tables.own else ()
+    own = [row for row in tables.own.values_for(names) if row not in followed]
+    for position in reversed(range(len(own))):
+        if like := own[position].like:
+            if len(followed) == MAX_LIKES:
+                raise ArgumentError(f"like: the chain of rows is longer than {MAX_LIKES}")
+            stack, base = stack_for(like, tables, (*followed, own[position]))
+            # `like` takes the place of the broader rows, but their ceilings still hold.
+            ceilings = (*stack.ceilings, *own[:position])
+            return stack._replace(own=(*stack.own, *own[position:]), ceilings=ceilings), base
+    catalog = [row for row in tables.catalog.values_for(names) if _speaks_for(row, model)]
+    return Stack(lineage(model), catalog=tuple(catalog), own=tuple(own)), model
+
+
+def _speaks_for(listed: Row, model: str) -> bool:
+    """A catalog's word that a model does not reason says nothing of its thinking variant."""
+    is_variant = "thinking" in model.lower() and "thinking" not in listed.pattern[0]
+    return not (is_variant and any(f.get("reasons") is False for f in listed.on.values()))

@@ -1,0 +1,185 @@
+"""Merges the rows that match an id, and its host's entry, into Capabilities for one endpoint.
+
+Among rows, a later value replaces an earlier one, and `refuses` does so key by key. The result
+then replaces the host's, except for the rules in `_ADDED_TO_HOSTS`. The lowest ceiling holds.
+"""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from .._apis import APIS, repair_named
+from .._capabilities import Capabilities, lowest, with_facts
+from .._formats import TABLE, Format
+from .._schema import EMPTY, FrozenMap
+from .builtin import Lineage
+from .providers import Provider
+from .rows import Row, parse_facts
+
+_ADDED_TO_HOSTS = ("refuses", "forbids", "never", "rejects", "tolerates")
+_TAKEN_FROM_MAKER = ("refuses", "forbids", "never", "history", "keeps", "lacks")
+_DESCRIBING = {"tiers", "budgets", "reasons"}  # The facts that say what kind of model it is.
+_PLAIN = {api: parse_facts(facts) for api, facts in TABLE["plain"].items()}
+
+
+class Stack(NamedTuple):
+    """The rows for one id on one host, from the weakest source to the strongest."""
+
+    builtin: Lineage = Lineage()
+    hosts: tuple[Row, ...] = ()
+    catalog: tuple[Row, ...] = ()
+    own: tuple[Row, ...] = ()
+    ceilings: tuple[Row, ...] = ()  # Own rows that match under any spelling of the id.
+    by_inner_name: bool = False  # The built-in rows are for an id found inside a longer name.
+
+    @property
+    def maker(self) -> str | None:
+        """The host that the rows name as the model's own."""
+        return home_of([*self.catalog, *self.builtin.rows, *self.own])
+
+
+class Merged(NamedTuple):
+    """The Capabilities, with how far they can be relied on."""
+
+    capabilities: Capabilities
+    sure: bool  # The table describes this very model, so what it lacks is known to be refused.
+    trusts_caller: bool  # The body's own fields are the best evidence of what the host reads.
+
+
+def home_of(rows: Iterable[Row]) -> str | None:
+    """The `provider` of the last row that has one."""
+    return next((row.home for row in reversed([*rows]) if row.home), None)
+
+
+def facts_in(rows: Iterable[Row], hosts: tuple[str, ...], api: str) -> dict[str, Any]:
+    """What some rows say about one endpoint."""
+    facts: dict[str, Any] = {}
+    for layer in (layer for row in rows for layer in row.layers(hosts, api)):
+        refuses = {**facts.get("refuses", {}), **layer.get("refuses", {})}
+        facts.update(layer)
+        if refuses:
+            facts["refuses"] = refuses
+        if layer.get("tiers") or layer.get("budgets"):
+            facts["reasons"] = True
+    return facts
+
+
+def is_described(stack: Stack, hosts: tuple[str, ...], api: str) -> bool:
+    """Whether any row says what the model is. A ceiling or a single rule does not."""
+    added = facts_in([*stack.hosts, *stack.catalog, *stack.own], hosts, api)
+    return bool(stack.builtin.rows or added.keys() & {*_DESCRIBING, "off"} or home_of(stack.own))
+
+
+@lru_cache(maxsize=512)
+def merge(
+    stack: Stack,
+    host: Provider,
+    api: str,
+    maker: Provider | None,
+    lesson: Mapping[str, Any],
+    other_formats: tuple[Format, ...],
+) -> Merged:
+    """Flatten everything that is known about one model on one endpoint.
+
+    `maker` is the entry of the model's own host, and `lesson` is what errors have taught.
+    """
+    added = [*stack.hosts, *stack.catalog, *stack.own]
+    caution = [_caution(stack.builtin, host, api)] if stack.builtin.peers else []
+    model = facts_in([*stack.builtin.rows, *caution, *added], host.lineage, api)
+    described = is_described(stack, host.lineage, api)
+    guessed = bool(caution or stack.by_inner_name)
+    guessed = guessed and not facts_in(added, host.lineage, api).keys() & _DESCRIBING
+    taught = bool(lesson.keys() & _DESCRIBING)
+
+    endpoint = host.apis.get(api, EMPTY)
+    if not described:
+        endpoint = _for_any_model(endpoint, api)
+    defaults = (
+        {}
+        if stack.builtin.rows
+        else dict((maker if home_of(stack.own) and maker else host).defaults)
+    )
+    if "budgets" in model:
+        defaults.pop("tiers", None)
+    facts = {**_PLAIN[api], **defaults, **endpoint, **model}
+    _add_rules(facts, endpoint, _ADDED_TO_HOSTS)
+    # A model's tolerance is its maker's, and does not hold where this host says otherwise.
+    refused_here = {name for names in endpoint.get("refuses", {}).values() for name in names}
+    facts["tolerates"] = [word for word in facts.get("tolerates", ()) if word not in refused_here]
+    if host.forwards and maker and maker != host and api in maker.apis:
+        upstream = merge(stack._replace(hosts=()), maker, api, maker, EMPTY, ()).capabilities
+        _add_rules(facts, {n: getattr(upstream, n) for n in _TAKEN_FROM_MAKER}, _TAKEN_FROM_MAKER)
+        facts.setdefault("cap", upstream.cap)
+
+    ceilings = (
+        facts_in([row], host.lineage, api).get("ceiling") for row in (*added, *stack.ceilings)
+    )
+    facts["ceiling"] = lowest([*ceilings, endpoint.get("ceiling"), defaults.get("ceiling")])
+    if not (described or taught):
+        facts["tiers"] = facts.get("tiers", ()) if host.gateway else ()
+        facts["off"] = host.off_for_any  # A route that must reason would refuse it.
+    caps = Capabilities(
+        **{**facts, **lesson},
+        provider=host.name,
+        api=api,
+        known=described or taught,
+        guess=guessed and not taught,
+        other_formats=other_formats,
+    )
+    has_format = "format" in {**endpoint, **model} or host is maker
+    no_facts = api not in host.apis or not (described or host.gateway) or host.passes_fields
+    unplaced = not has_format and (caps.open_weights or not caps.wire.paths)
+    return Merged(_within_format(caps), described and not guessed, no_facts or unplaced)
+
+
+def _add_rules(facts: dict[str, Any], more: Mapping[str, Any], names: Iterable[str]) -> None:
+    """Add these rules of `more` to the ones in `facts`."""
+
+    def union(first: Iterable[str], second: Iterable[str]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([*first, *second]))
+
+    for name in (name for name in names if name in more):
+        if name == "refuses":
+            ours, theirs = facts.get(name, {}), more[name]
+            rules = {**theirs, **ours}
+            facts[name] = {key: union(theirs.get(key, ()), ours.get(key, ())) for key in rules}
+        else:
+            facts[name] = union(more[name], facts.get(name, ()))
+
+
+def _for_any_model(endpoint: Mapping[str, Any], api: str) -> dict[str, Any]:
+    """An endpoint's facts for a model that the table lacks, which may not reason at all.
+
+    The rules for requests that reason are left out. Effort turns are not known to be refused.
+    """
+    facts = {name: value for name, value in endpoint.items() if name not in _TAKEN_FROM_MAKER[:3]}
+    repairs = endpoint.get("history", ())
+    facts["history"] = [r for r in repairs if "thinking" not in repair_named(r, APIS[api]).when]
+    facts["outranked_by"] = [kind.name for kind in APIS[api].effort_turns[:1]]
+    return facts
+
+
+def _within_format(caps: Capabilities) -> Capabilities:
+    """Take back the tiers and the off that this endpoint's format has no way to send."""
+    form = caps.wire
+    carries_tiers = caps.reasons and (form.level or (form.budget and caps.budgets))
+    off = bool(caps.reasons and caps.off and form.off and "off" not in caps.rejects)
+    if (caps.tiers and not carries_tiers) or off != caps.off:
+        return with_facts(caps, tiers=caps.tiers if carries_tiers else (), off=off)
+    return caps
+
+
+def _caution(guess: Lineage, host: Provider, api: str) -> Row:
+    """A row that takes back whatever the relatives of a guessed model disagree on."""
+    facts = facts_in(guess.rows, host.lineage, api)
+    peers = [facts_in(rows, host.lineage, api)["tiers"] for rows in guess.peers]
+    relatives = [facts_in(rows, host.lineage, api) for rows in guess.relatives]
+    tiers = tuple(tier for tier in facts["tiers"] if all(tier in other for other in peers))
+    caution = {"tiers": tiers or facts["tiers"], "never": (), "default": None}
+    if not all(other.get("off") for other in relatives):
+        caution |= {"off": False, "forbids": ()}
+    if not all(other.get("off_by_default") for other in relatives):
+        caution["off_by_default"] = False
+    if isinstance(facts.get("least"), str):
+        caution["least"] = None
+    return Row(facts=FrozenMap(caution))
