@@ -1,6 +1,6 @@
 import json
 import os
-import sys
+
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -8,8 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from llm_effort import Registry
-from llm_effort._memo import Memo
-from llm_effort._registry import Default
+from llm_effort._registry.registry import Default
 
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 
@@ -20,15 +19,10 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 
 @pytest.fixture(autouse=True)
-def _fresh_state():
-    """Start each test cold, so that no cache hides a fault or a mutant."""
-    Default.registry = Registry()
-    for name, module in [*sys.modules.items()]:
-        for value in vars(module).values() if name.startswith("llm_effort.") else ():
-            if hasattr(value, "cache_clear"):
-                value.cache_clear()
-            elif isinstance(value, Memo | Registry):
-                value.__init__()
+def _builtin_rows_only():
+    """Undo `register_model`. The caches stay warm, so that a wrong one fails other tests."""
+    yield
+    Default.registry = Registry.builtin()
 
 
 class _Handler(BaseHTTPRequestHandler):

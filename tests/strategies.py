@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 from support import BODIES, TIERS, TOOLS, unshared
 
 from llm_effort import Capabilities, capabilities_for
-from llm_effort._builtin import builtin_rows
-from llm_effort._providers import PROVIDERS
+from llm_effort._registry.builtin import builtin_rows
+from llm_effort._registry.hosts import BUILTIN_HOSTS
+PROVIDERS = {h.name: h for h in BUILTIN_HOSTS}
 
 tiers = st.sampled_from(TIERS)
 settings = st.sampled_from([*TIERS, False])

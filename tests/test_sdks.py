@@ -18,7 +18,7 @@ from google.genai import types
 from support import BODIES, CALL, GEMINI, MESSAGES, TIERS, TOOLS, USER, send
 
 from llm_effort import EffortError, EffortWarning, capabilities_for, translate_kwargs
-from llm_effort._builtin import builtin_rows
+from llm_effort._registry.builtin import builtin_rows
 
 pytestmark = pytest.mark.filterwarnings("ignore::llm_effort.EffortWarning")
 

@@ -7,10 +7,11 @@ from attrs import fields
 from support import BODIES, TIERS, send
 
 from llm_effort import Capabilities, EffortError, capabilities_for, explain_request
-from llm_effort._builtin import _PATTERNS, builtin_rows, lineage
+from llm_effort._registry.builtin import _PATTERNS, builtin_rows, lineage
 from llm_effort._capabilities import Facts
 from llm_effort._ids import canonical
-from llm_effort._providers import PROVIDERS
+from llm_effort._registry.hosts import BUILTIN_HOSTS
+PROVIDERS = {h.name: h for h in BUILTIN_HOSTS}
 from llm_effort._schema import packaged
 
 ROWS = builtin_rows()

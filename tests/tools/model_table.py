@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from llm_effort import EffortTier, capabilities_for, explain_request
-from llm_effort._builtin import builtin_rows
+from llm_effort._registry.builtin import builtin_rows
 
 PAGE = Path(__file__).parents[2] / "docs" / "models.md"
 INTRO = """\
