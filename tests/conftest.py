@@ -1,6 +1,5 @@
 import json
 import os
-
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -28,8 +27,8 @@ def _builtin_rows_only():
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         self.server.received.append(self.rfile.read(int(self.headers["Content-Length"])))
-        message = {"role": "assistant", "content": "51"}
-        reply = json.dumps({"message": message, "choices": [{"message": message}]}).encode()
+        self.server.headers, self.server.path = self.headers, self.path
+        reply = json.dumps(self.server.reply).encode()
         self.send_response(200)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(reply)))
@@ -45,6 +44,8 @@ class _Server(HTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.received = []
+        message = {"role": "assistant", "content": "51"}
+        self.reply = {"message": message, "choices": [{"message": message}]}
 
     def last(self, without=None):
         return {
@@ -54,7 +55,7 @@ class _Server(HTTPServer):
 
 @pytest.fixture
 def server(monkeypatch):
-    """A loopback server that records each request's body."""
+    """A loopback server that records each request's body, and the last one's path and headers."""
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     with _Server() as running:
         threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()

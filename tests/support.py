@@ -71,3 +71,15 @@ def added(body, model, tier, **where):
     """The top-level fields of the result that differ from the input's."""
     out = send(body, model, tier, **where)
     return {key: value for key, value in out.items() if body.get(key, ABSENT) != value}
+
+
+def unmet(body, expect):
+    """The expectations of a case from a JSON file that a body does not meet."""
+    allowed = {path: [value] for path, value in expect.get("equals", {}).items()}
+    allowed |= {path: [None] for path in expect.get("absent", [])} | expect.get("one_of", {})
+    wrong = [
+        path
+        for path, values in allowed.items()
+        if at(body, path) not in [ABSENT if value is None else value for value in values]
+    ]
+    return wrong + [a for a, b in expect.get("less_than", []) if not at(body, a) < at(body, b)]

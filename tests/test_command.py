@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import pytest
 
 from llm_effort import EffortError, EffortTier, Registry, command
@@ -23,20 +26,23 @@ def test_a_tier_is_saved_as_asked_and_other_keys_stay():
 def test_no_argument_offers_the_choices(argument):
     reply = command.run(argument, SETTINGS, "gpt-5.5")
     assert reply.settings == SETTINGS
-    assert [option.current for option in reply.options] == [False] * 4 + [True]
+    assert [option.current for option in reply.options] == [False] * 4 + [True, False, False]
     assert reply.options[4] == command.Option(
         EffortTier.MAX, EffortTier.XHIGH, "max → xhigh on this model", current=True
     )
     assert reply.message.splitlines() == [
         "Reasoning effort for gpt-5.5:",
         *("  low", "  medium", "  high", "  xhigh", "* max → xhigh on this model"),
+        *("  off", "  default effort (medium)"),
         "Set one with /effort <tier>.",
     ]
 
 
-@pytest.mark.parametrize("argument", ["turbo", "off", 3])
+@pytest.mark.parametrize("argument", ["turbo", 3])
 def test_a_bad_tier_changes_nothing(argument):
-    message = f"Unknown effort {argument!r}. Choose from low, medium, high, xhigh, max."
+    message = (
+        f"Unknown effort {argument!r}. Choose from low, medium, high, xhigh, max, off, default."
+    )
     assert command.run(argument, SETTINGS, "o3") == command.Reply(SETTINGS, message)
 
 
@@ -71,7 +77,13 @@ def test_every_function_tells_the_same_truth(model, where, label):
 
 @pytest.mark.parametrize(
     ("prefix", "names"),
-    [("", "low medium high xhigh max"), (" M", "medium max"), ("x-h", "xhigh"), ("z", "")],
+    [
+        ("", "low medium high xhigh max off default"),
+        ("o", "off"),
+        (" M", "medium max"),
+        ("x-h", "xhigh"),
+        ("z", ""),
+    ],
 )
 def test_complete(prefix, names):
     assert command.complete(prefix) == names.split()
@@ -92,7 +104,7 @@ def test_the_saved_tier():
         {"model": {"reasoningEffort": None}},
     ):
         assert command.saved_tier(settings) is None
-        assert command.status(settings, "o3") == "o3 · default effort"
+        assert command.status(settings, "o3") == "o3 · default effort (medium)"
 
 
 def test_a_mistyped_setting_is_named_and_can_be_replaced():
@@ -100,13 +112,67 @@ def test_a_mistyped_setting_is_named_and_can_be_replaced():
     with pytest.raises(EffortError, match=r"model\.reasoningEffort is 'hgih'; use one of low"):
         command.saved_tier(settings)
     assert command.status(settings, "o3") == "o3 · invalid effort 'hgih'"
+    assert not any(option.current for option in command.run("", settings, "o3").options)
     assert command.run("low", settings, "o3").settings == {"model": {"reasoningEffort": "low"}}
 
 
 def test_bad_input_loses_nothing():
     with pytest.raises(EffortError, match='"model" must be an object, not \'gpt-5'):
-        command.run("low", {"model": "gpt-5.5"}, "o3")
+        command.run("low", {"model": "gpt-5.5"}, "o3", key="model.effort")
+    with pytest.raises(EffortError, match="key must be a dotted path or a sequence of keys"):
+        command.saved_tier({}, key="")
     with pytest.raises(EffortError, match="settings must be a mapping"):
         command.run("", None, "o3")
     with pytest.raises(EffortError, match="prefix must be a string"):
         command.complete(None)
+
+
+def test_off_is_saved_and_default_removes_the_setting():
+    off = command.run("off", {"theme": "dark"}, "gpt-5.5")
+    assert off.settings == {"theme": "dark", "model": {"reasoningEffort": "off"}}
+    assert command.saved_tier(off.settings) is False
+    assert command.status(off.settings, "gpt-5.5") == "gpt-5.5 · off"
+    assert "off → its least effort (low)" in command.status(off.settings, "o3")
+    assert command.run("default", off.settings, "o3") == command.Reply(
+        {"theme": "dark"}, "Reasoning effort set to default effort (medium)."
+    )
+    assert command.run("default", SETTINGS, "o3").settings["model"] == {"name": "mine"}
+    assert command.run("default", {}, "o3").settings == {}
+    assert len(command.options("o3")) == 5
+
+
+@pytest.mark.parametrize(
+    ("model", "default", "effective"),
+    [
+        ("kimi-k3", " (max)", [EffortTier.LOW, EffortTier.MAX]),
+        ("claude-haiku-4-5", " (off)", [False, False]),
+        ("acme", "", [None, None]),
+    ],
+)
+def test_off_and_the_default_on_each_model(model, default, effective):
+    assert command.status({}, model) == f"{model} · default effort{default}"
+    options = command.run("", {}, model).options[5:]
+    assert [option.effective for option in options] == effective
+    picked = [command.run(option.tier, SETTINGS, model).settings for option in options]
+    assert [*map(command.saved_tier, picked)] == [False, None]
+
+
+@pytest.mark.parametrize(
+    ("before", "key", "after"),
+    [
+        ({"model": "o3"}, None, {"model": "o3", "reasoningEffort": "low"}),
+        ({"model": "o3"}, "effort", {"model": "o3", "effort": "low"}),
+        ({}, "agent.llm.effort", {"agent": {"llm": {"effort": "low"}}}),
+        ({}, ["gpt-5.5", "effort"], {"gpt-5.5": {"effort": "low"}}),
+    ],
+)
+def test_an_agent_says_where_the_setting_lives(before, key, after):
+    assert command.run("low", before, "o3", key=key).settings == after
+    assert command.saved_tier(after, key=key) is EffortTier.LOW
+    assert command.status(after, "o3", key=key) == "o3 · low"
+    assert command.run("default", after, "o3", key=key).settings == before
+
+
+def test_a_setting_that_the_first_release_saved_still_opens():
+    stored = Path(__file__).with_name("stored") / "settings-v1.json"
+    assert command.saved_tier(json.loads(stored.read_bytes())) is EffortTier.XHIGH

@@ -79,7 +79,7 @@ class Conversation(RuleBasedStateMachine):
 
     @rule(
         endpoint=st.sampled_from(ENDPOINTS),
-        tier=some.settings,
+        tier=some.efforts,
         cap=st.sampled_from([500, 4096, 64000]),
         forced=st.booleans(),
     )

@@ -114,7 +114,7 @@ FORMS = [
         converse({"reasoningConfig": {"type": "enabled", "maxReasoningEffort": "high"}}),
         converse({"reasoningConfig": {"type": "disabled"}}),
     ),
-    ("deepseek.v3.2", "bedrock", CONVERSE, {}, {}),
+    ("deepseek.v3.2", "bedrock", CONVERSE, converse(flat("high")), converse(flat("none"))),
     ("gemini-2.5-flash", "google", "gemini", *(gemini(thinkingBudget=n) for n in (24576, 128))),
     ("gemini-2.5-flash", "vertex", "gemini", *(gemini(thinkingBudget=n) for n in (24576, 0))),
     ("gemini-2.5-flash-lite", "google", "gemini", *(gemini(thinkingBudget=n) for n in (24576, 0))),

@@ -20,6 +20,7 @@ import llm_effort
 from llm_effort._conditions import CONDITIONS
 from llm_effort._history import REPAIRS
 from llm_effort._registry.hosts import BUILTIN_HOSTS
+
 PROVIDERS = {h.name: h for h in BUILTIN_HOSTS}
 from llm_effort._rows import RowFields
 

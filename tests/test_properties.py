@@ -2,21 +2,21 @@
 
 from itertools import pairwise
 
-import pytest
 import strategies as some
-from hypothesis import given, reject
+from hypothesis import assume, given, reject, settings
 from hypothesis import strategies as st
 from support import BODIES, TIERS, at, replay, send, unshared
 
 from llm_effort import (
     ABSENT,
+    Capabilities,
     EffortError,
     EffortTier,
     Registry,
     capabilities_for,
     clamp,
     explain_request,
-    translate_request,
+    testing,
 )
 
 
@@ -28,7 +28,7 @@ def sent(body, model, tier, where):
         reject()
 
 
-@given(some.capabilities)
+@given(testing.capabilities())
 def test_the_clamp(caps):
     results = [clamp(tier, caps) for tier in TIERS]
     if not caps.tiers:
@@ -43,24 +43,20 @@ def test_the_clamp(caps):
             assert result is tier
 
 
-@given(some.calls(), some.settings | st.none())
-def test_translation_leaves_the_input_and_is_idempotent(call, tier):
-    body, model, where = call
-    before = unshared(body)
-    out = sent(body, model, tier, where)
-    assert body == before
-    assert all(out[key] is body[key] for key in body if key.startswith("x_") or key == "tools")
-    assert send(out, model, tier, **where) == out
+@given(testing.tiers(), st.sets(testing.tiers(), min_size=1))
+def test_the_clamp_takes_the_nearest_tier_below_or_else_the_lowest(tier, tiers):
+    result = clamp(tier, Capabilities(tiers=tiers))
+    assert result <= tier or result is min(tiers)
+    assert not any(result < other <= tier for other in tiers)
 
 
-@pytest.mark.filterwarnings("ignore::llm_effort.EffortWarning")
-@given(st.data(), some.calls(), some.settings | st.none())
-def test_a_remembered_plan_gives_what_a_new_one_would(data, call, tier):
+@settings(max_examples=settings().max_examples * 5)
+@given(some.calls(), testing.settings(), st.none() | testing.tiers())
+def test_every_translation_keeps_the_invariants(call, tier, ceiling):
     body, model, where = call
-    other = data.draw(some.bodies(where["api"]))
-    sent({key: other.get(key, value) for key, value in body.items()}, model, tier, where)
-    expected = sent(body, model, tier, {**where, "registry": Registry()})
-    assert translate_request(body, model, tier, **where) == expected
+    registry = Registry.builtin().with_model("*", ceiling=ceiling) if ceiling else None
+    result = testing.check_request(body, model, tier, registry=registry, **where)
+    assert result is None or replay(body, result.changes) == result.body
 
 
 def effort_values(node):
@@ -85,9 +81,11 @@ def test_more_effort_never_buys_less_at_any_cap(call):
         assert all(a <= b for a, b in zip(lower, higher, strict=True))
 
 
-@given(some.calls(), some.settings, some.models, some.endpoints, some.settings)
-def test_nothing_stale_is_left_by_an_earlier_model(call, tier, earlier, host, earlier_tier):
-    _, model, where = call
+@given(some.models, some.efforts, some.models, some.endpoints, some.efforts)
+def test_nothing_stale_is_left_on_a_makers_own_host(model, tier, earlier, host, earlier_tier):
+    caps = capabilities_for(model)
+    assume(caps.provider != "compatible")
+    where = {"provider": caps.provider, "api": caps.api}
     body = {**BODIES[where["api"]], "stream": True}
     used = sent(body, earlier, earlier_tier, host)
     # The cap is the caller's, under either of its names.
@@ -131,7 +129,7 @@ turns = st.lists(
 
 @given(
     some.calls(),
-    some.settings | st.none(),
+    some.efforts | st.none(),
     st.dictionaries(st.sampled_from(KEYS), values),
     turns,
     st.booleans(),

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property, lru_cache
 from typing import Annotated, Any, Literal, NamedTuple
 
-from attrs import frozen
+from attrs import asdict, frozen
 
 from ._apis import APIS
 from ._body.nodes import ABSENT, snake_case, split
@@ -89,8 +89,8 @@ class Format:
 
 def parse_format(value: object) -> "str | Format":
     """A row's `format`: the name of a built-in one, or a table that describes a new one."""
-    if isinstance(value, Format):
-        return value
+    if isinstance(value, Format):  # One that a caller has built needs the same checks.
+        value = asdict(value, recurse=False, filter=lambda field, given: given != field.default)
     if not isinstance(value, Mapping):
         return choose(value, TABLE["formats"])
     form = Format(**structure_fields(value, Format.__annotations__))

@@ -80,7 +80,8 @@ def _patch_for(setting: Setting, caps: Capabilities) -> Patch:
     if not form.budget:  # The host turns the level into a budget, whose minimum must still fit.
         return with_budget(_patch(tier, {**form.on, **level}, caps, reason), "", caps.least_budget)
     tokens = caps.budget_for(tier)
-    writes = {**form.with_budget, form.budget: tokens, **(level if caps.with_level else {})}
+    beside = level if caps.with_level and not form.exclusive else {}
+    writes = {**form.with_budget, form.budget: tokens, **beside}
     return with_budget(_patch(tier, writes, caps, reason), _budget_path(caps), tokens)
 
 

@@ -137,7 +137,7 @@ def _written_afresh(setting: Setting, asked: OwnField | None, request: Request) 
     """Write an effort in this endpoint's format. A budget of the caller's is not raised by it."""
     decision = set_effort(setting, request)
     budget = decision.patch.budget
-    if asked and asked.kind == "budget" and budget and budget.path:
+    if asked and asked.kind == "budget" and asked.means and budget and budget.path:
         patch = evolve(decision.patch, budget=budget._replace(own=asked.path))
         return decision._replace(patch=patch)
     return decision

@@ -38,7 +38,8 @@ class Hosts:
                 (claim, name) for name, entry in entries.items() for claim in entry.get(key, ())
             ]
 
-        self.names = {**dict(claims("names")), **{name: name for name in entries}}
+        self.names = {name: name for name in entries}
+        self.names |= {alias: name for alias, name in claims("names") if alias not in entries}
         self._by_id = Index[str]().plus((e.get("ids", ()), name) for name, e in entries.items())
         self._by_server = Index[tuple[str, str]]().plus(
             ([_server_glob(glob)], (glob, name)) for glob, name in claims("urls")

@@ -13,7 +13,7 @@ from .._plan.request import Request
 
 # What validators put in a path beside the keys: the body itself, and the tag of a union's member.
 _NOT_KEYS = re.compile(r"^(?:body|request)\.|(?<=\.)(?:enabled|adaptive|disabled)\.")
-_TELLING = re.compile("think|reason|effort|budget|prompt|template|outputconfig|venice")
+_TELLING = re.compile("think|thought|reason|effort|budget|prompt|template|outputconfig|venice")
 
 
 def _letters(name: str) -> str:
@@ -23,7 +23,9 @@ def _letters(name: str) -> str:
 def _is_named(path: str, names: Iterable[str]) -> bool:
     """Whether one of the names is this path, or an end of it that could mean nothing else."""
     keys = split(path)
-    ends = {_letters(dotted(keys[start:])) for start in range(len(keys))}
+    # A template's variables share their names with top-level fields, which an error means first.
+    starts = range(1 if "template" in keys[0] else len(keys))
+    ends = {_letters(dotted(keys[start:])) for start in starts}
     return any(name in ends and _TELLING.search(name) for name in map(_letters, names))
 
 
@@ -43,6 +45,7 @@ def settings_named(names: Iterable[str], request: Request) -> list[str]:
 def parameters_named(names: Iterable[str], request: Request) -> list[str]:
     """The sampling parameters that the request held under these names."""
     wanted = {_letters(name.rpartition(".")[2]) for name in names if name.count(".") < 3}
+    wanted |= {f"top{name}" for name in wanted}  # `logprobs` also speaks for `top_logprobs`.
     held = []
     for parameter in SAMPLING:
         paths = request.caps.shape.paths_of(parameter)

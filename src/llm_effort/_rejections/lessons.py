@@ -62,9 +62,10 @@ def from_listed_levels(finding: Finding, caps: Capabilities) -> Lesson:
     facts = facts_from_levels(words, caps)
     if finding.is_schema and len(facts.get("tiers", ())) == len(TIERS):
         return {}
-    if finding.is_schema and caps.known:  # The list can only rule out what the table has.
-        narrowed = [tier for tier in caps.tiers if tier in facts.get("tiers", ())]
-        facts["tiers"] = narrowed or (facts.get("tiers", ()) if caps.tiers else ())
+    narrowed = [tier for tier in caps.tiers if tier in facts.get("tiers", ())]
+    # A schema only rules levels out. One that would rule out all of them is the model's own list.
+    if finding.is_schema and caps.known and (narrowed or not caps.tiers):
+        facts["tiers"] = narrowed
         for name in ("off", "least"):
             if facts.get(name):
                 del facts[name]

@@ -235,6 +235,8 @@ def _budget_range(refusal: Refusal) -> Remedy | None:
     if budget is None or numbers.get("number", tokens) != tokens:
         return None
     least, most = numbers.get("min"), numbers.get("max")
+    if most == 0:
+        return _rejecting([budget.name], refusal)
     if least is None and most is None:
         most = max((size for size in STANDARD_BUDGETS.values() if size < tokens), default=None)
         least = None if most else next((size for size in _LOWER_BOUNDS if size > tokens), None)
@@ -244,7 +246,7 @@ def _budget_range(refusal: Refusal) -> Remedy | None:
     lesson = {"min_budget": least or None, "max_budget": most or None}
     lesson |= not_tolerating(caps, "small-budget")
     if tokens == 0:
-        return Remedy(lesson | cannot_stop(caps))
+        lesson |= cannot_stop(caps)
     # A budget of -1 leaves the choice to the model, which the standard budget for high is near to.
     bound = min(most or STANDARD_BUDGETS[TIERS[2]], STANDARD_BUDGETS[TIERS[2]]) if tokens < 0 else 0
     return Remedy(lesson, _writing(budget.path, bound or (least if is_small else most)))

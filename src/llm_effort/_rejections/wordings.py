@@ -111,11 +111,11 @@ def _plain(text: str) -> str:
     text = re.sub(r"\\[nt]|\(default\)", " ", text)
     text = " ".join(re.sub("[\\\\\"'`‘’“”]", "", text).split())  # noqa: RUF001
     text = re.sub(r"\[(\d*)\](?=\.)", r".\1", text)
-    return re.sub(r"loc: ?[\[(]([\w, ]{1,200})[\])], ?msg:", _as_path, text)
+    return re.sub(r"loc: ?[\[(]([\w, ]{1,200})[\])], ?msg: ?", _as_path, text)
 
 
 def _as_path(location: re.Match[str]) -> str:
-    return ".".join(location[1].replace(",", " ").split()) + ":"
+    return ".".join(location[1].replace(",", " ").split()) + ": "
 
 
 @cache

@@ -154,3 +154,30 @@ def test_a_legacy_function_call_is_no_empty_turn():
 def test_ids_before_any_bare_reasoning_stay():
     items = [reply(id="msg_1"), USER]
     assert send({"input": items, "store": False}, "gpt-5.5", "low")["input"] is items
+
+
+def test_a_reply_that_closes_a_tool_loop_keeps_its_place():
+    loop = [USER, {"role": "assistant", "tool_calls": [CALL]}, {"role": "tool", "content": "1"}]
+    body = {"messages": [*loop, {"role": "assistant", "reasoning_content": "why"}, USER]}
+    out = send(body, "mistral-large-4", "low")
+    assert out["messages"] == [*loop, {"role": "assistant", "content": "..."}, USER]
+
+
+def test_converse_joins_the_user_turns_around_a_dropped_reply():
+    thought = {
+        "role": "assistant",
+        "content": [{"reasoningContent": {"reasoningText": {"text": "x"}}}],
+    }
+    a, b, c = ({"role": "user", "content": [{"text": text}]} for text in "abc")
+    out = send(
+        {"messages": [a, thought, b, thought, c, thought]}, "us.anthropic.claude-opus-5", "low"
+    )
+    assert out["messages"] == [{"role": "user", "content": [{"text": text} for text in "abc"]}]
+
+
+def test_another_models_reasoning_text_is_not_replayed_to_openai():
+    text = {"type": "reasoning", "content": [{"type": "reasoning_text", "text": "why"}]}
+    body = {"input": [USER, text, {**text, "encrypted_content": "x"}, USER]}
+    kept = {"type": "reasoning", "encrypted_content": "x"}
+    assert send(body, "gpt-5.5", "low")["input"] == [USER, kept, USER]
+    assert send(body, "gpt-oss-20b", "low", provider="vllm")["input"] is body["input"]

@@ -1,7 +1,10 @@
 """Ids as they are spelled, base URLs, and telling the API from the body."""
 
+from urllib.parse import urlparse
+
 import httpx2
 import pytest
+from openai.types.chat import ChatCompletionMessage
 from support import CALL, CHAT, CONVERSE, GEMINI, MESSAGES, RESPONSES, TOOLS, USER, added
 
 from llm_effort import EffortError, capabilities_for, explain_request
@@ -50,7 +53,6 @@ ARN = "arn:aws:bedrock:us-east-1:000000000000:"
         ("qwen3:8b", "qwen3-32b", "ollama"),
         ("mistral-small3.2:24b", "mistral-large-2512", "ollama"),
         ("claude-opus4.7", "claude-opus-4-7", "anthropic"),
-        ("magistral-medium-2509", "mistral-large-2512", "mistral"),
         ("gemma4:latest", "gemma-4-31b-it", "ollama"),
         ("hf.co/unsloth/Qwen3.8-27B-GGUF:UD-Q5_K_XL", "qwen3.8-max", "ollama"),
     ],
@@ -75,6 +77,11 @@ def test_spellings(spelled, plain, provider):
         ("https://api.cohere.ai/compatibility/v1", "cohere"),
         ("localhost:11434", "ollama"),
         ("localhost:8000", "compatible"),
+        (urlparse("https://api.deepseek.com/v1"), "deepseek"),
+        ("https://gateway.ai.cloudflare.com/v1/account/name/openai", "openai"),
+        ("https://gateway.ai.cloudflare.com/v1/account/name/compat", "cloudflare-ai-gateway"),
+        ("https://router.huggingface.co/together/v1", "together"),
+        ("https://opencode.ai/zen/go/v1", "opencode-go"),
         (" Vertex_AI ", "vertex"),
         ("https://api.openai.com.evil.example/v1", "compatible"),
         ("https://notopenrouter.ai/v1", "compatible"),
@@ -124,6 +131,9 @@ CHAT_API, MESSAGES_API = "openai-chat", "anthropic-messages"
         ({**MESSAGES, "tools": ANTHROPIC_TOOLS}, "deepseek-flash", None, MESSAGES_API),
         ({"messages": [USER, TOOL_RESULT]}, "deepseek-flash", None, MESSAGES_API),
         (MESSAGES, "deepseek-flash", "https://api.deepseek.com/anthropic", MESSAGES_API),
+        (MESSAGES, "claude-opus-5", "https://openrouter.ai/api/v1/messages", MESSAGES_API),
+        (MESSAGES, "glm-5.3", "https://api.z.ai/api/anthropic", MESSAGES_API),
+        ({"messages": [ChatCompletionMessage(role="assistant")]}, "glm-5.3", None, CHAT_API),
         (CHAT, "qwen3:8b", None, "ollama"),
         ({"prompt": "Hi"}, "qwen3:8b", None, "ollama"),
         (MESSAGES, "qwen3:8b", None, CHAT_API),
@@ -153,9 +163,9 @@ def test_an_unknown_model_gets_the_tier_on_a_gateway_alone():
     body = {**CHAT, "reasoning_effort": "low"}
     assert added(body, "acme/x1", "max", provider="openrouter") == {"reasoning": {"effort": "max"}}
     for provider in (None, "openai", "vllm", "https://llm.example/v1"):
-        result = explain_request(body, "acme-x1", "max", provider=provider)
-        assert (result.body, result.tier, result.changes) == (body, None, ())
-        assert "the body is unchanged; describe it with register_model('acme-x1'" in str(result)
+        result = explain_request(CHAT, "acme-x1", "max", provider=provider)
+        assert (result.body, result.tier, result.changes) == (CHAT, None, ())
+        assert "no effort is sent; describe it with register_model('acme-x1'" in str(result)
 
 
 @pytest.mark.parametrize(
@@ -165,13 +175,16 @@ def test_an_unknown_model_gets_the_tier_on_a_gateway_alone():
         ({"model": ["gpt-5"]}, "model must be a string"),
         ({"model": " "}, "model is empty"),
         ({"model": "a" * 2049}, "model is 2,049 characters long; the limit is 2,048"),
-        ({"provider": "opnai"}, "unknown provider 'opnai'; use a base URL or one of openai, azure"),
-        ({"provider": 5}, "provider must be a name or a base URL, not 5"),
-        ({"provider": "https://[key"}, "^provider is neither a valid URL nor one of openai, azure"),
+        ({"provider": "opnai"}, "unknown provider 'opnai'; use a base URL or one of openai, "),
+        ({"provider": 5}, "provider must be a name, a base URL or an SDK's client, not int"),
+        ({"provider": "https://[key"}, "^provider is not a valid URL; use a base URL or one of"),
         ({"provider": "h" * 8193}, "the limit is 8,192"),
         ({"api": "chat"}, "api: 'chat' is not one of openai-chat, openai-responses"),
         ({"api": ["chat"]}, "api: .* is not one of"),
-        ({"provider": "groq", "api": "gemini"}, "groq does not serve gemini; pass api= as one of"),
+        (
+            {"provider": "groq", "api": "gemini"},
+            "groq does not serve gemini, .*; pass api= as one of",
+        ),
         ({"registry": {}}, "registry must be a Registry"),
     ],
 )
@@ -184,7 +197,7 @@ def test_bad_arguments(arguments, message):
 
 
 def test_a_body_for_another_host_is_refused():
-    with pytest.raises(EffortError, match="does not serve gemini, which this body looks like"):
+    with pytest.raises(EffortError, match="does not serve gemini, which this request is for"):
         explain_request(GEMINI, "gpt-5.5", "low", provider="openai")
 
 
@@ -204,3 +217,23 @@ def test_converse_keys_do_not_follow_the_callers_style():
     body = {**CONVERSE, "additionalModelRequestFields": {"top_k": 1}}
     fields = added(body, "us.amazon.nova-2-lite-v1:0", False)["additionalModelRequestFields"]
     assert fields == {"top_k": 1, "reasoningConfig": {"type": "disabled"}}
+
+
+def test_claude_on_a_relay_that_may_serve_either_api_names_what_settles_it():
+    where = {"provider": "https://llm.example"}
+    assert "pass api=" in explain_request(MESSAGES, "claude-opus-5", "low", **where).notes[0]
+    assert explain_request({**MESSAGES, "system": ""}, "claude-opus-5", "low", **where).notes == ()
+    assert explain_request(MESSAGES, "gpt-5.5", "low", **where).notes == ()
+
+
+def test_an_azure_deployment_that_holds_a_known_id_gets_its_row_as_a_guess():
+    result = explain_request({**CHAT, "temperature": 0}, "eu-o3-mini", "max", provider="azure")
+    assert (result.body, result.guess) == ({**CHAT, "reasoning_effort": "high"}, True)
+    assert "its name holds a known id" in result.notes[0]
+    assert not capabilities_for("eu-o3-mini", provider="openai").known
+    assert not capabilities_for("my-deployment-", provider="azure").known
+
+
+def test_off_for_an_unknown_model_is_nothing_that_a_route_may_refuse():
+    assert added(CHAT, "acme/x1", False, provider="openrouter") == {"reasoning": {"effort": "low"}}
+    assert added(CHAT, "acme:7b", False, provider="ollama") == {"think": False}

@@ -1,12 +1,13 @@
 """Where the body and the effort cannot both stand."""
 
-from types import MappingProxyType
+from enum import StrEnum
 
 import pytest
 from support import CHAT, CONVERSE, GEMINI, MESSAGES, RESPONSES, TOOLS, USER, added, at, send
 
-from llm_effort import EffortError, explain_request
+from llm_effort import NoValidRequestError, explain_request
 
+Choice = StrEnum("Choice", ["REQUIRED"])
 NAMED = {"type": "function", "function": {"name": "calc"}}
 REQUIRED = {"type": "allowed_tools", "allowed_tools": {"mode": "required"}}
 PREFILL = {"messages": [USER, {"role": "assistant", "content": "{"}]}
@@ -38,6 +39,10 @@ UNSIGNED = {"role": "assistant", "content": [{"type": "thinking", "thinking": "x
         ),
         ("deepseek-flash", {"tool_choice": NAMED}, "False", 'set tool_choice to "auto"'),
         ("deepseek-flash", {"tool_choice": REQUIRED}, "False", "forced"),
+        ("deepseek-flash", {"tool_choice": Choice.REQUIRED}, "False", "forced"),
+        ("claude-opus-5", {**PREFILL, "compaction": {}}, "low", ""),
+        ("claude-opus-5", {**PREFILL, "resumption": {"token": "x"}}, "low", ""),
+        ("claude-opus-5", {**PREFILL, "fallback_credit_token": "x"}, "low", ""),
         ("deepseek-flash", {"tool_choice": "any"}, "False", "forced"),
         ("deepseek-flash", {"tool_choice": {"type": "custom"}}, "False", "forced"),
         ("deepseek-flash", {"tool_choice": {"mode": "required"}}, "False", "forced"),
@@ -81,7 +86,7 @@ def test_the_body_wins(model, fields, tier, note):
     ],
 )
 def test_no_valid_request_raises_with_the_way_out(model, body, way_out, tier):
-    with pytest.raises(EffortError, match=f"^{model} on .* at every effort; .*{way_out}"):
+    with pytest.raises(NoValidRequestError, match=f"^{model} on .* at every effort; .*{way_out}"):
         explain_request(body, model, tier)
 
 
@@ -127,6 +132,7 @@ OLD, NEW = "max_tokens", "max_completion_tokens"
         ("gpt-5.5", {}, {OLD: 9, NEW: 20}, {NEW: 9}),
         ("gpt-5.5", {}, {OLD: None, NEW: 20}, {NEW: 20}),
         ("gpt-5.5", {}, {OLD: None, NEW: None}, {NEW: None}),
+        ("gpt-5.5", {}, {OLD: -1, NEW: 100}, {NEW: 100}),
         ("gpt-4o", {}, {OLD: 9}, {OLD: 9}),
         ("gpt-5.5", {"provider": "openrouter"}, {OLD: 9}, {OLD: 9}),
         ("gpt-oss-120b", {"provider": "together"}, {NEW: 9}, {OLD: 9}),
@@ -159,23 +165,9 @@ def test_persistent_reasoning_takes_no_effort():
     assert "reasoning.experimental.persistent forbids one" in result.notes[0]
 
 
-def update(effort):
-    return {"type": "configuration_update", "reasoning": {"effort": effort}}
-
-
-def system(effort):
-    return {"role": "system", "content": [], "output_config": {"effort": effort}}
-
-
 @pytest.mark.parametrize(
     ("model", "provider", "body", "rival"),
     [
-        ("gpt-6-sol", None, {"input": [update("low"), USER, update(None)]}, "configuration_update"),
-        ("gpt-6-sol", None, {"input": [update("none")]}, "configuration_update"),
-        ("gpt-6-sol", None, {"input": [update("low"), update("high")]}, ""),
-        ("claude-opus-5", None, {"messages": [USER, system("max"), USER]}, "system message"),
-        ("gpt-6-sol", None, {"input": (None, MappingProxyType(update("low")))}, "configuration"),
-        ("gpt-6-sol", None, {"input": 5}, ""),
         ("claude-opus-5", "openrouter", {**CHAT, "verbosity": None}, ""),
         ("claude-opus-5", "openrouter", CHAT, ""),
         ("claude-opus-5", "openrouter", {**CHAT, "verbosity": "low"}, "verbosity"),

@@ -4,10 +4,11 @@ import json
 import subprocess
 import sys
 import typing
-from types import MappingProxyType
+from types import MappingProxyType, SimpleNamespace
 
 import anthropic
 import boto3
+import cohere
 import ollama
 import openai
 import pydantic
@@ -336,15 +337,26 @@ def test_kwargs_warn_raise_and_take_any_mapping():
 
 
 def test_the_library_imports_no_sdk():
-    code = "import llm_effort.command, sys; print(*{name.split('.')[0] for name in sys.modules})"
+    code = "import llm_effort.command, llm_effort.http, sys; print(*{name.split('.')[0] for name in sys.modules})"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"openai", "anthropic", "boto3", "ollama", "pydantic", "httpx", "socket"} & {*loaded}
+    unwanted = {
+        "openai",
+        "anthropic",
+        "boto3",
+        "pydantic",
+        "httpx",
+        "httpx2",
+        "hypothesis",
+        "socket",
+    }
+    assert not unwanted & {*loaded}
 
 
 def test_the_result_can_be_splatted_under_mypy(tmp_path):
     program = tmp_path / "typed.py"
     program.write_text(
-        "import anthropic, openai\n"
+        "import anthropic, httpx2, openai\n"
+        "from llm_effort.http import EffortTransport\n"
         "from llm_effort import Capabilities, register_model, translate_kwargs\n"
         "client = openai.OpenAI()\n"
         "kwargs = translate_kwargs({'model': 'o3'}, 'o3', 'low', provider=client.base_url)\n"
@@ -352,7 +364,7 @@ def test_the_result_can_be_splatted_under_mypy(tmp_path):
         "anthropic.Anthropic().messages.create(**kwargs)\n"
         "Capabilities(tiers=['low'], ceiling=None)\n"
         "register_model('a', tiers=['low'], on={'groq': {'off': True}})\n"
-        "register_model('a', teirs=['low'])  # type: ignore[call-arg]\n"
+        "httpx2.Client(transport=EffortTransport('low'))\n"
     )
     mypy = [sys.executable, "-m", "mypy", "--strict", str(program)]
     assert subprocess.run(mypy, capture_output=True, text=True).stdout.startswith("Success")
@@ -371,3 +383,83 @@ def test_only_lists_of_turns_and_tools_are_consumed():
     out = translate_kwargs({"contents": content, "other": stream}, "gemini-2.0-flash", False)
     assert out["contents"] is content
     assert out["other"] is stream
+
+
+def client_at(kind, url):
+    return kind(api_key="dummy", base_url=url)
+
+
+ADAPTIVE = {"thinking": {"type": "adaptive"}, "output_config": {"effort": "low"}}
+
+
+# fmt: off
+@pytest.mark.parametrize(
+    ("make", "model", "fields"),
+    [
+        (lambda: anthropic.AnthropicVertex(region="us-east5", project_id="p", access_token="dummy"), "claude-opus-5", ADAPTIVE),
+        (lambda: client_at(anthropic.Anthropic, "https://api.z.ai/api/anthropic"), "glm-5.3", {**ADAPTIVE, "thinking": {"type": "enabled"}}),
+        (lambda: client_at(anthropic.AsyncAnthropic, "https://openrouter.ai/api"), "anthropic/claude-opus-5", ADAPTIVE),
+        (lambda: client_at(openai.OpenAI, "https://llm.example"), "claude-opus-5", {"reasoning_effort": "low"}),
+        (lambda: SimpleNamespace(base_url="https://api.groq.com"), "gpt-oss-20b", {"reasoning_effort": "low"}),
+    ],
+)
+def test_a_client_tells_the_host_and_the_api(make, model, fields):
+    assert translate_kwargs(MESSAGES, model, "low", provider=make(), strict=True) == MESSAGES | fields
+# fmt: on
+
+
+@pytest.mark.parametrize("model", ["claude-opus-5", "gpt-5.5", "glm-5.3"])
+def test_where_the_sdk_is_unclear_the_result_splats_into_either(server, model):
+    kwargs = {"model": model, "max_tokens": 2000, "messages": [USER], "extra_body": {"top_k": 1}}
+    kwargs = translate_kwargs(kwargs, model, "low", provider=server.url)
+    with (
+        client_at(openai.OpenAI, server.url) as one,
+        client_at(anthropic.Anthropic, server.url) as other,
+    ):
+        one.chat.completions.create(**kwargs)
+        other.messages.create(**kwargs)
+    first, second = map(json.loads, server.received)
+    assert first == second
+    assert '"low"' in json.dumps(first)
+
+
+def test_a_streaming_method_counts_as_streaming():
+    kwargs = {"messages": [USER]}
+    assert translate_kwargs(kwargs, "qwen3-32b", "low")["extra_body"] == {"enable_thinking": False}
+    streamed = translate_kwargs(kwargs, "qwen3-32b", "low", stream=True)
+    assert streamed == {**kwargs, "extra_body": {"enable_thinking": True}}
+
+
+def test_the_interleaving_header_lets_a_budget_pass_the_cap():
+    kwargs = {
+        **MESSAGES,
+        "max_tokens": 2000,
+        "thinking": {"type": "enabled", "budget_tokens": 9000},
+    }
+    kwargs["extra_headers"] = {"anthropic-beta": "interleaved-thinking-2025-05-14"}
+    assert translate_kwargs(kwargs, "claude-sonnet-4-5", None) == kwargs
+
+
+def test_extra_body_never_takes_the_place_of_an_sdk_option(via_openai):
+    sent = via_openai("o3", "low", messages=[USER], timeout=30, extra_body={"timeout": 5})
+    assert sent["timeout"] == 5
+
+
+def test_genai_chats(server):
+    with genai.Client(api_key="dummy", http_options={"base_url": server.url}) as client:
+        model = "gemini-3.8-flash"
+        chat = client.chats.create(
+            **translate_kwargs({"model": model}, model, "low", provider=client)
+        )
+        chat.send_message("Hi")
+        chat.send_message(**translate_kwargs({"message": "Hi"}, model, "high", provider=client))
+    configs = [json.loads(body)["generationConfig"]["thinkingConfig"] for body in server.received]
+    assert [[*config.values()] for config in configs] == [["LOW"], ["HIGH"]]
+
+
+def test_cohere(server):
+    server.reply = {"id": "1", "finish_reason": "COMPLETE", "message": {"role": "assistant"}}
+    with cohere.ClientV2(api_key="dummy", base_url=server.url) as client:
+        kwargs = {"model": "command-a-reasoning-08-2025", "messages": [USER]}
+        client.chat(**translate_kwargs(kwargs, kwargs["model"], False, provider=client))
+    assert server.last()["thinking"] == {"type": "disabled"}

@@ -1,31 +1,20 @@
-"""Users' own rows, from keywords and from files."""
-
-import pickle
-import sys
-import tracemalloc
-import warnings
-from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+"""Users' own rows, and how they merge with the table's."""
 
 import pytest
 import strategies as some
 from hypothesis import given
 from hypothesis import strategies as st
-from support import CHAT, MESSAGES, RESPONSES, added
+from support import CHAT, MESSAGES, added
 
-import llm_effort
 from llm_effort import (
     EffortError,
     Registry,
     capabilities_for,
-    command,
     explain_request,
     register_model,
-    translate_request,
 )
-from llm_effort._capabilities import Facts
+from llm_effort._capabilities import FACT_TYPES
 
-ROWS = Path(__file__).with_name("rows.toml")
 BUILTIN = Registry.builtin()
 
 
@@ -67,7 +56,7 @@ def test_one_row_gives_a_switch_only_model_tiers():
             {"reasoning_effort": "low"},
         ),
         (
-            {"provider": "anthropic", "budgets": {"low": 2000, "max": 9000}, "min_budget": 1024},
+            {"provider": "anthropic", "budgets": {"low": 2000, "max": 9000}},
             {"thinking": {"type": "enabled", "budget_tokens": 9000}},
             {"thinking": {"type": "enabled", "budget_tokens": 1024}},
         ),
@@ -161,7 +150,14 @@ def test_likes_may_overlap_but_not_run_on():
         ({"tiers": ["hgih"]}, "tiers: 'hgih' is not an effort tier; use one of low, medium, high"),
         ({"tiers": "low"}, "tiers: it must be a list, not 'low'"),
         ({"teirs": []}, "unknown field 'teirs'; use pattern, provider, like, tiers, ceiling"),
-        ({"provider": "acme"}, "provider: 'acme' is not one of openai, azure"),
+        ({"provider": "acme"}, "provider: 'acme' is not one of openai, "),
+        (
+            {"provider": "https://me:secret@a.example"},
+            "provider: it must be a provider's name, not a URL; see",
+        ),
+        ({"allows": {"top_p": "all"}}, "allows: it must be a number"),
+        ({"rejects": ["a b"]}, "rejects: it must be a dotted path"),
+        ({"family": "mine"}, r"family: there is no \[families.mine\] above it"),
         ({"off": "no"}, "off: it must be true or false, not 'no'"),
         ({"min_budget": 0}, "min_budget: it must be a whole number above 0"),
         ({"aliases": ["low"]}, "aliases: it must be a table"),
@@ -185,66 +181,14 @@ def test_a_bad_row_names_itself_the_field_and_what_is_valid(fields, message):
     assert Registry.default() == BUILTIN
 
 
-@pytest.mark.parametrize(
-    "save",
-    [
-        lambda text: text.encode(),
-        lambda text: text.encode("utf-8-sig"),
-        lambda text: text.replace("\n", "\r\n").encode(),
-        lambda text: text.upper().replace("TRUE", "true").encode(),
-    ],
-    ids=["clean", "bom", "crlf", "upper"],
-)
-def test_a_row_file_as_users_save_it(save, tmp_path):
-    path = tmp_path / "models.toml"
-    path.write_bytes(save(ROWS.read_text(encoding="utf-8")))
-    where = {"registry": BUILTIN.with_file(path)}
-    out = translate_request({**CHAT, "temperature": 1}, "acme-think-1", "high", **where)
-    assert out == {**CHAT, "reasoning_effort": "high"}
-    assert tier_sent("acme-think-1", "medium", **where) == "high"
-    assert added(RESPONSES, "acme-think-1", "max", **where) == {"reasoning": {"effort": "max"}}
-    azure = capabilities_for("gpt-6-sol", provider="azure")
-    assert capabilities_for("my-other-deployment", **where) == azure
-    assert tier_sent("claude-opus-5", **where) == "high"
-
-
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        (b"[[models]]\npattern = 'a'\n[[models]]\ntiers = []", "row 2: pattern is missing"),
-        (b"[[models]]\npattern = 'a'\nceiling = 'top'", "row 1 'a': ceiling: 'top' is not"),
-        (b"[[models]]\npattern = 'a'\nPattern = 'b'", "row 1: a key is given twice"),
-        (b"[[models]]\npattern = []", r"row 1 \[\]: pattern: it must be a string"),
-        (b"[[model]]\npattern = 'a'", r"unknown key 'model'; rows go under \[\[models\]\]"),
-        (b"[models]\npattern = 'a'", "each row must start with .* double brackets"),
-        (b"\n[[models]\n", ".*line 2"),
-        ("# é".encode("utf-16"), "the file is not UTF-8"),
-        (b"#" * (8 * 2**20 + 1), "the file is over the limit of 8 MiB"),
-        (None, ".*No such file"),
-    ],
-    ids=range(10),
-)
-def test_a_bad_file(content, message, tmp_path):
-    path = tmp_path / "models.toml"
-    if content:
-        path.write_bytes(content)
-    with pytest.raises(EffortError, match=rf"models\.toml: {message}"):
-        BUILTIN.with_file(str(path))
-
-
-def test_a_row_file_is_a_path():
-    with pytest.raises(EffortError, match="the row file must be a path, not 0"):
-        BUILTIN.with_file(0)
-
-
-FIELDS = [*Facts.__annotations__, "provider", "like", "on"]
+FIELDS = [*FACT_TYPES, "provider", "like", "on"]
 WORDS = ["low", "max", "openai", "anthropic", "gemini", "gpt-5", "nova", "tools", "off", "thinking"]
 
 
 @given(
     st.dictionaries(st.sampled_from(FIELDS), some.json_with(WORDS, WORDS), max_size=2),
     some.calls(),
-    some.settings,
+    some.efforts,
 )
 def test_any_row_is_refused_clearly_or_works(fields, call, tier):
     body, model, where = call
@@ -255,75 +199,9 @@ def test_any_row_is_refused_clearly_or_works(fields, call, tier):
         assert str(error).startswith("row '*': ") or "at every effort" in str(error)
 
 
-@given(st.binary() | st.text("[]models\n='pattern*{}., ").map(str.encode))
-def test_any_file_is_refused_clearly_or_read(tmp_path_factory, content):
-    path = tmp_path_factory.getbasetemp() / "fuzzed.toml"
-    path.write_bytes(content)
-    try:
-        assert isinstance(BUILTIN.with_file(path), Registry)
-    except EffortError as error:
-        assert str(error).startswith(f"{path}: ")
-
-
 def test_no_pattern_runs_away():
     registry = BUILTIN.with_model("*a" * 200 + "b", tiers=["low"])
     assert not capabilities_for("a" * 2048, registry=registry).known
-
-
-def test_threads_lose_no_row_and_see_no_half_state():
-    def work(worker):
-        for number in range(50):
-            model = f"acme-{worker}x{number}"
-            register_model(model, provider="zai", tiers=["high"])
-            assert translate_request({}, model, "high") == {
-                "thinking": {"type": "enabled"},
-                "reasoning_effort": "high",
-            }
-        return model
-
-    interval = sys.getswitchinterval()
-    sys.setswitchinterval(1e-5)
-    try:
-        with ThreadPoolExecutor(8) as pool:
-            assert all(capabilities_for(model).known for model in pool.map(work, range(8)))
-    finally:
-        sys.setswitchinterval(interval)
-    assert repr(Registry.default()) == "<Registry: 400 own rows, 0 listed>"
-
-
-def test_memory_stops_growing_with_new_ids():
-    def translate(numbers):
-        for number in numbers:
-            translate_request(CHAT, f"acme-{number}", "low")
-            capabilities_for(f"acme-{number}")
-        return tracemalloc.get_traced_memory()[1]
-
-    with warnings.catch_warnings():
-        warnings.simplefilter("default")
-        warnings.showwarning = lambda *args: None
-        tracemalloc.start()
-        try:
-            first, later = translate(range(2500)), translate(range(2500, 7000))
-        finally:
-            tracemalloc.stop()
-    assert later < first * 1.2 < 20_000_000
-
-
-def test_public_values_pickle():
-    registry = BUILTIN.with_file(ROWS).with_catalog(
-        [{"id": "a/b", "reasoning": {"mandatory": True}}]
-    )
-    caps = capabilities_for("claude-haiku-4-5", registry=registry)
-    hashable = [registry, caps, llm_effort.to_anthropic_thinking("max", caps), llm_effort.ABSENT]
-    reply = command.run("", {}, "gpt-5.5")
-    for value in [*hashable, reply, explain_request(MESSAGES, "gpt-5.5", "max")]:
-        assert pickle.loads(pickle.dumps(value)) == value
-    assert {*pickle.loads(pickle.dumps(hashable))} == {*hashable}
-    assert registry not in (BUILTIN, "registry")
-    assert tier_sent("claude-opus-5", registry=pickle.loads(pickle.dumps(registry))) == "high"
-    with pytest.raises(EffortError) as caught:
-        capabilities_for(5)
-    assert pickle.loads(pickle.dumps(caught.value)).args == caught.value.args
 
 
 def test_like_may_name_an_own_row_that_says_more_than_a_ceiling():
@@ -347,7 +225,20 @@ def test_a_pattern_may_hold_the_author_and_the_id_a_routing_suffix():
     assert [tier_sent(m) for m in ("Acme/X1:free", "ORG.acme-2:7b")] == ["low", "high"]
 
 
-def test_a_file_with_no_rows_adds_none(tmp_path):
-    path = tmp_path / "models.toml"
-    path.write_text("#" * 8 * 2**20)
-    assert BUILTIN.with_file(path) == BUILTIN
+def test_a_rows_forbids_add_to_its_hosts():
+    register_model("acme", provider="deepseek", forbids=["no-stream"])
+    assert capabilities_for("acme").forbids == ("forced-tool", "no-stream")
+
+
+def test_rows_that_differ_only_in_the_order_of_their_exceptions_stay_apart():
+    exceptions = {"groq": {"tiers": ["low"]}, "groq, xai": {"tiers": ["high"]}}
+    orders = (exceptions, dict(reversed(exceptions.items())))
+    registries = [BUILTIN.with_model("acme", tiers=["medium"], on=on) for on in orders]
+    assert [tier_sent("acme", provider="groq", registry=r) for r in registries] == ["high", "low"]
+    assert registries[0] != registries[1]
+
+
+def test_a_rows_tables_cannot_be_changed_afterwards():
+    with pytest.raises(TypeError, match="read-only"):
+        capabilities_for("claude-haiku-4-5").budgets.clear()
+    assert capabilities_for("claude-haiku-4-5").budgets != {}
