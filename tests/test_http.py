@@ -199,7 +199,10 @@ def test_any_other_response_reaches_the_caller_intact(wire, status, error):
 
 
 def test_a_damaged_error_is_the_callers_to_report(wire):
-    damaged = {"headers": {"content-encoding": "gzip"}, "stream": wire.library.ByteStream(b"no gzip data")}
+    damaged = {
+        "headers": {"content-encoding": "gzip"},
+        "stream": wire.library.ByteStream(b"no gzip data"),
+    }
     wire.connect("low").answer = lambda body: wire.library.Response(400, **damaged)
     with pytest.raises(wire.library.DecodingError):
         wire.post(OPENAI, json=O3)

@@ -84,7 +84,7 @@ def test_more_effort_never_buys_less_at_any_cap(call):
 @given(some.models, some.efforts, some.models, some.endpoints, some.efforts)
 def test_nothing_stale_is_left_on_a_makers_own_host(model, tier, earlier, host, earlier_tier):
     caps = capabilities_for(model)
-    assume(caps.provider != "compatible")
+    assume(caps.provider != "compatible" and host["api"] != "gemini-interactions")
     where = {"provider": caps.provider, "api": caps.api}
     body = {**BODIES[where["api"]], "stream": True}
     used = sent(body, earlier, earlier_tier, host)

@@ -8,7 +8,7 @@ from ._body.edits import Edit, nest, rewrite
 from ._body.nodes import Body, as_body, as_list, as_mapping
 from ._kwargs import as_wire_body
 from ._plan.effort_turns import setting_in, takes_effort_turns, turn_word
-from ._plan.keep_effort import asked_for
+from ._plan.own_effort import asked_for
 from ._plan.request import Request
 from ._registry.providers import ANY_HOST
 from ._registry.registry import Registry, chosen

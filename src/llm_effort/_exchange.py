@@ -96,9 +96,7 @@ class Exchange:
         learned = recovery.registry._tables.lessons.items()
         self.lessons |= {place: lesson for place, lesson in learned if known.get(place) != lesson}
         done = dict.fromkeys(re.sub(r"\.\d+", ".*", change.path) for change in recovery.changes)
-        warn(
-            f"{self._model} refused the request; it is sent again with {', '.join(done)} changed"
-        )
+        warn(f"{self._model} refused the request; it is sent again with {', '.join(done)} changed")
         self._prepare(recovery.body, self._plan(None)[0])
         return True
 

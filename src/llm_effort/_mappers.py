@@ -66,8 +66,7 @@ def _in_style(capabilities: Capabilities, plain: str, api: str) -> Capabilities:
 def _patch_for(setting: Setting, caps: Capabilities) -> Patch:
     form = caps.wire
     if setting is False and caps.off and form.off:
-        off = {path: caps.spellings.get("off", value) for path, value in form.off.items()}
-        return _patch(False, off, caps, "reasoning off")
+        return _patch(False, off_writes(caps), caps, "reasoning off")
     tier = clamp(tier_of_setting(setting), caps)
     if tier is None:
         return _without_tiers(setting, caps)
@@ -113,18 +112,19 @@ def plain_tier(setting: Setting, caps: Capabilities) -> EffortTier:
 def _without_tiers(setting: Setting, caps: Capabilities) -> Patch:
     """Switch the model on if it has a switch. Otherwise there is only clearing to do."""
     form, writes = caps.wire, {}
-    if setting is False:
-        return _patch(None if caps.reasons else False, {}, caps, "")
-    if can_switch_on(caps):
+    if not caps.reasons:
+        return _patch(False if setting is False else None, {}, caps, "")
+    if can_switch_on(caps) and setting is not False:
         level = level_writes(plain_tier(setting, caps).value, form)
         writes = {**form.on, **(level if _takes_any_level(caps) else {})}
     patch = _patch(None, writes, caps, "reasoning on")
     if not (caps.implied_budget and form.budget):
         return patch
-    limited = caps.ceiling is not None and caps.ceiling < EffortTier.MAX
-    tokens = min(caps.implied_budget, caps.budget_for(caps.ceiling or EffortTier.MAX))
-    tokens = tokens if limited else caps.implied_budget
-    return with_budget(patch, _budget_path(caps), tokens, only_under_cap=not limited)
+    # The host's own budget needs stating only where a ceiling or the output cap is below it.
+    if caps.ceiling is None or caps.ceiling is EffortTier.MAX:
+        return with_budget(patch, _budget_path(caps), caps.implied_budget, only_under_cap=True)
+    tokens = min(caps.implied_budget, caps.budget_for(caps.ceiling))
+    return with_budget(patch, _budget_path(caps), tokens)
 
 
 def level_writes(word: str, form: Format) -> dict[str, Any]:
@@ -132,15 +132,21 @@ def level_writes(word: str, form: Format) -> dict[str, Any]:
     return dict.fromkeys(form.level, word.upper() if form.protobuf else word)
 
 
+def off_writes(caps: Capabilities) -> dict[str, Any]:
+    """The format's values for off, as this model spells them."""
+    return {path: caps.spellings.get("off", value) for path, value in caps.wire.off.items()}
+
+
 def _budget_path(caps: Capabilities) -> str:
     return caps.shape.under_root(caps.wire.budget)
 
 
 def with_budget(patch: Patch, path: str, tokens: int, *, only_under_cap: bool = False) -> Patch:
-    """The patch with a budget that must fit the output cap, and off for when it cannot."""
+    """The patch with a budget that must fit the output cap, and less for when it cannot."""
     caps = patch.capabilities
+    has_less = caps.tiers or (caps.off and caps.wire.off)
     budget = Budget(path, tokens, caps.least_budget, caps.cap_paths, (), only_under_cap)
-    return evolve(patch, budget=budget, otherwise=_patch_for(False, caps))
+    return evolve(patch, budget=budget, otherwise=_patch_for(False, caps) if has_less else None)
 
 
 def modes_of(tier: Setting | None, caps: Capabilities) -> set[str]:

@@ -9,6 +9,7 @@ from ._body.nodes import Body, as_body
 from ._errors import NoValidRequestError
 from ._plan.reading import Given
 from ._registry.registry import Registry, chosen
+from ._rejections.lessons import narrowed
 from ._rejections.remedies import REMEDIES, Refusal
 from ._rejections.wordings import error_text, finding_in
 from ._schema import EMPTY
@@ -65,7 +66,7 @@ def recovery_for(
     if remedy is None:
         return None
 
-    learned = registry._with_lesson(endpoint, remedy.lesson)
+    learned = registry._with_lesson(endpoint, narrowed(remedy.lesson, taught))
     edited = rewrite(body, remedy.edits, body)
     reading = reading_of(
         edited, model, remedy.setting, provider, endpoint.place.api, learned, given

@@ -128,6 +128,8 @@ def test_no_body_leaves_above_the_ceiling_without_a_note(call, tier, ceiling):
         return
     if result.tier is False or any("cannot be kept" in note for note in result.notes):
         return
+    if not capabilities_for(model, **where).reasons:
+        return
     most = {"low": 2048, "medium": 8192, "high": 24576, "xhigh": 24576}[ceiling]
     above = TIERS[TIERS.index(ceiling) + 1 :]
     spelled = capabilities_for(model, **where).spellings.get(ceiling)

@@ -29,6 +29,8 @@ def variables(**values):
         ("acme", {"thinking_budget": 9, "max_tokens": 4000}, "high", {"thinking_budget": 3000, "max_tokens": 4000}),
         ("acme", {"enable_thinking": True, "thinking_budget": 9}, False, {"enable_thinking": False}),
         ("acme", {"thinking_token_budget": 9}, False, {"reasoning_effort": "none"}),
+        ("claude-opus-6", {"reasoning_effort": "high"}, False, {"reasoning_effort": "low"}),
+        ("acme", {"thinking_budget": 9, "reasoning_budget": 9}, "low", {"reasoning_budget": 2048}),
         ("gpt-4o", {"enable_thinking": True}, "low", {}),
     ],
 )

@@ -110,7 +110,7 @@ def changes(node: Any, tree: Tree, body: Body, at: Path = ()) -> Iterator[Change
             yield from changes(before, edit, body, (*at, key))
             continue
         after = edit.compute(body) if edit.compute else edit.value
-        if type(after) is dict:
+        if type(after) is dict and not edit.compute:
             yield from changes(before, _key_by_key(before, after, edit.reason), body, (*at, key))
         elif not isinstance(before, type(after)) or before != after:
             yield Change(dotted((*at, key)), before, after, edit.reason)

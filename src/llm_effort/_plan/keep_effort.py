@@ -5,132 +5,104 @@ that makes it so: a value is mended where it stands if it can be, and only other
 written afresh by `set_effort`.
 """
 
-import math
 from typing import Any
 
 from attrs import evolve
 
 from .._body.nodes import ABSENT, snake_case
-from .._budgets import Budget
-from .._formats import BLOCKS, OPTIONS, everywhere, resolve
-from .._mappers import modes_of, refusals
+from .._formats import BLOCKS, OPTIONS, everywhere
+from .._mappers import can_switch_on, modes_of, refusals
 from .._own_fields import OwnField
 from .._patch import STALE, Patch, Removal
 from .._schema import FrozenMap
-from .._tiers import CHOICES, MINIMAL, EffortTier, Setting, setting_name, squeezed, tier_of_setting
+from .._tiers import EffortTier, Setting, setting_name, tier_of_setting
+from .mend import Mended, is_within, mend
 from .notes import outcome
-from .own_spelling import in_case_of
+from .own_effort import asked_for, fields_read, thinks
 from .request import Decision, Request
 from .set_effort import conflict_note, set_effort
 
 
-def asked_for(request: Request) -> OwnField | None:
-    """The field that decides the body's effort, if any names one.
-
-    The portable spelling comes first. Then a field that the host reads beats one that it ignores.
-    """
-    read = [own for own in request.fields if _is_read(own, request)]
-    is_switched = any(own.kind == "switch" for own in read)
-    stray = [
-        own
-        for own in request.fields
-        if own not in read
-        and not (own.means is False and is_switched)
-        and not _is_idle(own, request)
-    ]
-    for own in stray:
-        if own.means is None and own.is_portable:
-            raise request.outline.error(own.path, f"an effort ({CHOICES}, minimal or none)")
-    in_order = [*(own for own in stray if own.is_portable), *read, *stray]
-    return next((own for own in in_order if own.setting is not None), None)
-
-
-def _is_read(own: OwnField, request: Request) -> bool:
-    """Whether this model on this host takes such a field, whatever its value should be."""
-    caps = request.caps
-    if request.is_rejected(own) or not (own.format or request.is_evidence(own)):
-        return False
-    if not caps.reasons:
-        return (own.kind == "switch" and own.means is False) or own.kind in caps.tolerates
-    if not (request.is_main(own) and caps.known and not caps.guess):
-        return True
-    if own.means is False and own.kind != "switch":  # Only some formats can say off this way.
-        return _says_off(own, request)
-    if own.kind == "budget":
-        takes_budget = caps.budgets or caps.implied_budget or "budget" in caps.tolerates
-        return bool(takes_budget)
-    if own.kind == "level" and own.means is not True:
-        is_level_model = caps.tiers and not (caps.budgets and caps.wire.budget)
-        is_lenient = caps.wire.any_level or "level" in caps.tolerates
-        trusted = request.endpoint.trusts_caller and not caps.budgets
-        return bool(is_level_model or caps.with_level or is_lenient or trusted)
-    return True
-
-
-def _says_off(own: OwnField, request: Request) -> bool:
-    formats = (request.caps.wire, *map(resolve, request.caps.reads))
-    return any(snake_case(own.field.path) in map(snake_case, form.off) for form in formats)
-
-
-def _is_idle(own: OwnField, request: Request) -> bool:
-    """Whether a field is a level that this format does not take as a request to think."""
-    return own.kind == "level" and request.is_main(own) and not _thinks(request, [])
-
-
-def _thinks(request: Request, read: list[OwnField]) -> bool:
-    """Whether the model reasons, given the fields that it reads."""
-    caps = request.caps
-    if not caps.reasons or any(own.means is False for own in read):
-        return False
-    switches = [own for own in request.fields if own.kind == "switch" and own.format]
-    if any(own.means for own in switches) or not caps.off_by_default:
-        return True
-    has_own_switch = any(path not in caps.wire.level for path in caps.wire.on)
-    return any(own.kind != "level" or not has_own_switch for own in read)
-
-
 def keep_effort(request: Request) -> Decision:
     """Decide how to make the request valid at the effort that it already has."""
-    asked = asked_for(request)
-    read = [own for own in request.fields if _is_read(own, request)]
-    setting = _to_write_afresh(asked, read, request)
+    asked, read = asked_for(request), fields_read(request)
+    setting = _beyond_mending(asked, read, request)
     if setting is not None:
         return _written_afresh(setting, asked, request)
 
+    read = _without_rivals(read, request)
     kept = _mended_in_place(asked, read, request)
     if kept.at_most is False:
         return kept
-    caps = request.caps
-    tolerated = () if read else caps.tolerates
-    conflicts = (name for name in caps.forbids if name not in tolerated)
-    if conflict := next(filter(request.outline.meets, conflicts), None):
-        stopped = set_effort(False, request)
-        if stopped.tier is False:
-            return stopped._replace(notes=(conflict_note(conflict),))
-    lower = _needed_by_cap_or_ceiling(kept, request)
+    if stopped := _stopped_by_a_conflict(read, request):
+        return stopped
+    lower = _needed_by_cap(kept, read, request) or _needed_by_ceiling(kept, read, request)
     return kept if lower is None else _written_afresh(lower, asked, request)
 
 
-def _to_write_afresh(
+# ---- When the effort must be written afresh ----
+
+
+def _beyond_mending(
     asked: OwnField | None, read: list[OwnField], request: Request
 ) -> Setting | None:
-    """The effort to write, if the body's own fields cannot be mended where they stand."""
+    """The effort to write, if the body's own fields cannot say it on this endpoint."""
     caps = request.caps
     if not caps.reasons:
         return None
     if asked and asked not in read:
         return asked.setting
-    if asked and asked.means is False:
-        return None if request.may_stop else False
+    if asked and any(own.means is False for own in read):
+        return None if request.may_stop else asked.setting
     needs_budget = caps.budgets and caps.wire.budget and caps.wire.with_budget and not caps.guess
-    has_budget = any(own.kind == "budget" for own in read)
-    if (
-        needs_budget
-        and not has_budget
-        and any(o.kind == "switch" and o.means for o in request.fields)
-    ):
-        return EffortTier.LOW if asked is None else asked.setting
+    is_switched_on = any(own.means is True for own in request.fields)
+    if needs_budget and is_switched_on and not _has_budget(read):
+        return asked.setting if asked else EffortTier.LOW
     return None
+
+
+def _has_budget(read: list[OwnField]) -> bool:
+    return any(own.kind == "budget" for own in read)
+
+
+def _stopped_by_a_conflict(read: list[OwnField], request: Request) -> Decision | None:
+    """Off, if the body forbids reasoning. A host may let that pass where no effort is named."""
+    tolerated = () if read else request.caps.tolerates
+    for name in request.caps.forbids:
+        if name not in tolerated and request.outline.meets(name):
+            stopped = set_effort(False, request)
+            return stopped._replace(notes=(conflict_note(name),)) if stopped.tier is False else None
+    return None
+
+
+def _needed_by_cap(kept: Decision, read: list[OwnField], request: Request) -> Setting | None:
+    """The effort to fit under the output cap, if the one in force does not."""
+    caps, budget = request.caps, kept.patch.budget
+    in_force = kept.tier or caps.default
+    if budget and budget.caps:
+        needs, in_force = float(budget.minimum), EffortTier.LOW
+    elif _has_budget(read):
+        return None
+    elif isinstance(in_force, EffortTier) and in_force in caps.needs_room:
+        needs = caps.needs_room[in_force]
+    elif caps.implied_budget and not caps.tiers:
+        needs = caps.implied_budget
+    else:
+        return None
+    is_too_small = request.cap is not None and request.cap <= needs
+    return (in_force or EffortTier.HIGH) if is_too_small else None
+
+
+def _needed_by_ceiling(kept: Decision, read: list[OwnField], request: Request) -> Setting | None:
+    """The effort to write, if the model's default or a budget that it ignores is in force."""
+    caps, ceiling = request.caps, request.ceiling
+    is_settable = caps.tiers or caps.implied_budget or (caps.off and caps.wire.any_level)
+    if not (ceiling and caps.known and is_settable) or is_within(kept.at_most, ceiling):
+        return None
+    if kept.tier and not _has_budget(read):  # Its level is already the lowest that there is.
+        return None
+    # Where the default is not known, high stands in for it, so that a ceiling buys no more.
+    return min(ceiling, caps.default or EffortTier.HIGH)
 
 
 def _written_afresh(setting: Setting, asked: OwnField | None, request: Request) -> Decision:
@@ -143,176 +115,91 @@ def _written_afresh(setting: Setting, asked: OwnField | None, request: Request) 
     return decision
 
 
-def _needed_by_cap_or_ceiling(kept: Decision, request: Request) -> Setting | None:
-    """The effort to write, if the one in force would not fit the output cap or pass the ceiling."""
-    caps, ceiling = request.caps, request.ceiling
-    in_force = kept.tier or caps.default
-    if kept.patch.budget:
-        # A budget that cannot get under the cap leaves only off.
-        cap = request.cap if kept.patch.budget.caps else None
-        return EffortTier.LOW if cap is not None and cap <= kept.patch.budget.minimum else None
-    is_sized = any(own.kind == "budget" for own in request.fields)
-    needs = caps.needs_room.get(in_force) if isinstance(in_force, EffortTier) else None
-    needs = None if is_sized else needs or (None if caps.tiers else caps.implied_budget)
-    if needs is not None and (cap := request.cap) is not None and cap <= needs:
-        return in_force or EffortTier.HIGH
-    is_settable = caps.tiers or caps.implied_budget or (caps.off and caps.wire.any_level)
-    if ceiling and caps.known and is_settable and not _is_within(kept.at_most, ceiling):
-        # Where the default is not known, high stands in for it, so that a ceiling buys no more.
-        return None if kept.tier and not is_sized else min(ceiling, caps.default or EffortTier.HIGH)
-    return None
+# ---- Mending in place ----
 
 
-def _is_within(at_most: Setting | None, ceiling: EffortTier) -> bool:
-    return at_most is not None and tier_of_setting(at_most) <= ceiling
+def _without_rivals(read: list[OwnField], request: Request) -> list[OwnField]:
+    """Leave out a level or a budget that the host refuses beside another field."""
+    caps = request.caps
+    if not thinks(request, read) and any(own.kind == "switch" and own.format for own in read):
+        return [own for own in read if own.kind != "level" or own.means not in caps.off_refuses]
+    sized = [own for own in read if own.kind != "switch" and own.format]
+    if caps.wire.exclusive:
+        return [own for own in read if own not in sized or own.value == sized[0].value]
+    return read
 
 
 def _mended_in_place(asked: OwnField | None, read: list[OwnField], request: Request) -> Decision:
     """Drop the fields that the host does not read, and mend the values of those that it does."""
     caps = request.caps
-    thinks = _thinks(request, read)
-    read = _without_rivals(read, thinks, request)
-    writes: dict[str, Any] = {}
-    sizes: list[tuple[str, Setting | None]] = []
-    budget, notes = None, []
-    for own in read:
-        value, tier = own.value, own.setting
-        if own.kind == "level" and own.means is not False and caps.reasons:
-            value, tier = _mended_level(own, request)
-        elif own.kind == "budget" and own.means and caps.reasons:
-            budget, tier = _mended_budget(own, request, budget)
-        elif own.kind == "switch" and caps.reasons:
-            value = _mended_switch(own, read, request)
-        if value != own.value or (own.means is False and caps.wire.off_clears):
-            writes[own.name] = value
-        if own.kind != "switch" and own.means is not False:
-            sizes.append((own.kind, tier))
-        if own is asked or own == asked:
-            notes += _lowered(own, tier, request)
-    if any(own.means is True for own in request.fields if own not in read) and not read:
-        writes |= {caps.shape.under_root(p): v for p, v in caps.wire.on.items() if caps.reasons}
-        thinks = thinks or bool(writes)
+    mended = {own: mend(own, read, request) for own in read}
+    budget = next((new.budget for new in mended.values() if new.budget), None)
+    # A patch has one budget, so a second that is out of bounds goes.
+    staying = {
+        own: new
+        for own, new in mended.items()
+        if new.value is not ABSENT and new.budget in (None, budget)
+    }
+    switch_on = _switch_for_a_stray_on(read, request)
+    is_on = thinks(request, read) or bool(switch_on)
 
-    named = next((tier for _, tier in sizes if tier), None)
+    sizes = {own: new.setting for own, new in mended.items() if own.kind != "switch"}
+    named = next(filter(None, sizes.values()), None)
     tier = False if any(own.means is False for own in read) else named
-    gone = [own for own in request.fields if own not in read or writes.get(own.name) is ABSENT]
     removals = (
-        *(Removal(own.name, STALE) for own in gone),
-        *_stale_options([own for own in read if own not in gone], request),
-        *_refused(modes_of((named or caps.default) if thinks else False, caps), request),
+        *(Removal(own.name, STALE) for own in request.fields if own not in staying),
+        *_stale_options([*staying], request),
+        *_refused(modes_of((named or caps.default) if is_on else False, caps), request),
     )
-    writes = {path: value for path, value in writes.items() if value is not ABSENT}
+    writes = FrozenMap({**_new_values(staying, request), **switch_on})
     reason = "the nearest that this model takes" + (
         " under your ceiling" if request.ceiling else ""
     )
-    patch = Patch(tier, FrozenMap(writes), removals, reason, caps, budget)
-    return Decision(patch, tier, _at_most(sizes, request) if thinks else False, tuple(notes))
+    notes = _lowered(asked, mended[asked].setting, request) if asked in mended and asked else ()
+    patch = Patch(tier, writes, removals, reason, caps, budget)
+    return Decision(patch, tier, _at_most(sizes, request) if is_on else False, notes)
 
 
-def _without_rivals(read: list[OwnField], thinks: bool, request: Request) -> list[OwnField]:
-    """Leave out a level or a budget that the host refuses beside another field."""
+def _new_values(staying: dict[OwnField, Mended], request: Request) -> dict[str, Any]:
+    """The values that change. An off is written again if the object around it is to be cleared."""
+    return {
+        own.name: new.value
+        for own, new in staying.items()
+        if new.value != own.value or (own.means is False and request.caps.wire.off_clears)
+    }
+
+
+def _switch_for_a_stray_on(read: list[OwnField], request: Request) -> dict[str, Any]:
+    """This host's switch, if the body's only effort field is another host's switch for on."""
     caps = request.caps
-    sized = [own for own in read if own.kind != "switch"]
-    if not thinks and any(own.kind == "switch" for own in read):
-        return [own for own in read if own.kind != "level" or own.means not in caps.off_refuses]
-    if caps.wire.exclusive and len(sized) > 1:
-        return [own for own in read if own not in sized or own.value == sized[0].value]
-    return read
+    if read or not caps.reasons or not any(own.means is True for own in request.fields):
+        return {}
+    if not (caps.tiers or can_switch_on(caps)):
+        return {}
+    # A word for on in the level's own field is only for the models that have no levels.
+    on = (path for path in caps.wire.on if not (caps.tiers and path in caps.wire.level))
+    return {caps.shape.under_root(path): caps.wire.on[path] for path in on}
 
 
-def _mended_level(own: OwnField, request: Request) -> tuple[Any, Setting | None]:
-    """A level's value, changed only if it is refused or above the ceiling, and its effort."""
-    caps, ceiling = request.caps, request.ceiling
-    is_checked = caps.known and not caps.guess and bool(caps.tiers)
-    if own.setting is None:  # A word such as "default", or one that only the host knows.
-        is_own_word = own.means is None or own.value in caps.wire.on.values() or not is_checked
-        if not ceiling:
-            return own.value if is_own_word or not request.is_main(own) else ABSENT, None
-        if own.means is True and is_own_word:
-            return own.value, None
-    wanted = own.setting or ceiling or EffortTier.LOW
-    word = squeezed(str(own.value))
-    if wanted == MINIMAL:
-        is_accepted = caps.least == word or not (is_checked or MINIMAL in caps.rejects)
-    elif is_checked:
-        is_accepted = (
-            wanted in caps.tiers and squeezed(caps.word_for(tier_of_setting(wanted))) == word
-        )
-    else:
-        is_accepted = wanted not in caps.lacks
-    # A word that is only tolerated runs as some other level, which may be above a ceiling.
-    is_accepted = is_accepted or (word in caps.tolerates and not ceiling)
-    if own.setting and is_accepted and _is_within(wanted, ceiling or EffortTier.MAX):
-        any_case = own.format.protobuf if own.format and request.endpoint.sure else True
-        is_exact = own.value == word or (any_case and own.value.lower() == word)
-        return own.value if is_exact else _respelled(own, wanted, request), wanted
-    level = request.level_for(wanted)
-    if level is None:
-        return caps.wire.on.get(own.field.path, ABSENT), None
-    return in_case_of(own, level[1]), level[0]
-
-
-def _respelled(own: OwnField, setting: Setting, request: Request) -> str:
-    """A level that was typed loosely, such as "High" or "x-high", as the host spells it."""
-    word = squeezed(str(own.value))
-    is_nickname = isinstance(setting, EffortTier) and word not in request.caps.spellings.values()
-    return setting_name(setting) if is_nickname else word
-
-
-def _mended_budget(
-    own: OwnField, request: Request, earlier: Budget | None
-) -> tuple[Budget | None, Setting | None]:
-    """The bounds for a budget that is outside them, and the effort that it then stands for."""
-    caps, ceiling = request.caps, request.ceiling
-    form = own.format or caps.wire
-    least = 1 if "small-budget" in caps.tolerates else max(caps.min_budget, form.min_budget)
-    most = min(caps.budget_for(ceiling) if ceiling else math.inf, caps.max_budget or math.inf)
-    over_cap = form.under_cap and request.outline.meets("budget-over-cap")
-    over_cap = over_cap and not request.outline.meets("interleaved")
-    is_dynamic = own.value < 0
-    if not (over_cap or (ceiling if is_dynamic else not least <= own.value <= most)):
-        return earlier, own.setting
-    paths = caps.cap_paths if over_cap else ()
-    tokens = int(min(most, 2**53))
-    budget = Budget(own.name, tokens, least, paths, own.path)
-    tier = min(
-        filter(None, [ceiling, None if is_dynamic else tier_of_setting(own.setting or False)])
-    )
-    return budget, tier
-
-
-def _mended_switch(own: OwnField, read: list[OwnField], request: Request) -> Any:
-    """A switch's value, in the word that this model has for on or for off."""
-    caps, form = request.caps, request.caps.wire
-    if not (request.is_main(own) and request.endpoint.sure and isinstance(own.value, str)):
-        return own.value
-    if own.means is False:
-        return caps.spellings.get("off", form.off.get(own.field.path, own.value))
-    has_budget = any(other.kind == "budget" for other in read)
-    tables = [form.with_budget if has_budget and form.with_budget else form.on]
-    tables += (t for f in map(resolve, caps.reads) for t in (f.on, f.with_budget))
-    words = [table[own.field.path] for table in tables if own.field.path in table]
-    return own.value if own.value in words else next(iter(words), ABSENT)
-
-
-def _lowered(own: OwnField, tier: Setting | None, request: Request) -> list[str]:
-    if own.setting is None or tier is None or tier == own.setting:
-        return []
+def _lowered(own: OwnField, now: Setting | None, request: Request) -> tuple[str, ...]:
+    if own.setting is None or now is None or now == own.setting:
+        return ()
     text = outcome(own.setting, request.caps) if request.caps.tiers else ""
     if text in ("", setting_name(own.setting)):
-        cause = "under your ceiling" if tier == request.ceiling else "on this model"
-        text = f"{setting_name(own.setting)} → {setting_name(tier)} {cause}"
-    return [f"{text}; choose another effort or model"]
+        cause = "under your ceiling" if now == request.ceiling else "on this model"
+        text = f"{setting_name(own.setting)} → {setting_name(now)} {cause}"
+    return (f"{text}; choose another effort or model",)
 
 
-def _at_most(sizes: list[tuple[str, Setting | None]], request: Request) -> Setting | None:
+def _at_most(sizes: dict[OwnField, Setting | None], request: Request) -> Setting | None:
     """The most that a request that reasons can run at, given its levels and budgets."""
     caps = request.caps
-    # A model that takes levels may take a budget and ignore it, unless it takes only one of them.
-    budget_counts = caps.budgets or not caps.tiers or caps.wire.exclusive or not caps.known
-    named = [tier for kind, tier in sizes if kind == "level" or budget_counts]
+    # A model that has levels may take a budget and ignore it, unless it takes only one of them.
+    is_trusted = not caps.known or (request.endpoint.trusts_caller and caps.shape.effort_varies)
+    budget_counts = caps.budgets or not caps.tiers or caps.wire.exclusive or is_trusted
+    named = [size for own, size in sizes.items() if own.kind == "level" or budget_counts]
     if named:
-        return None if None in named else max(tier_of_setting(tier or False) for tier in named)
+        return None if None in named else max(tier_of_setting(size or False) for size in named)
     if caps.default or caps.budgets or caps.guess or not caps.known:
         return caps.default
     return max(caps.tiers, default=None)
@@ -321,9 +208,9 @@ def _at_most(sizes: list[tuple[str, Setting | None]], request: Request) -> Setti
 def _stale_options(read: list[OwnField], request: Request) -> list[Removal]:
     """The reasoning options and objects that belong to another host."""
     caps = request.caps
-    kept = [*map(caps.shape.under_root, caps.keeps)] if caps.reasons or caps.tolerates else []
-    staying = [snake_case(path) for path in (*kept, *(own.name for own in read))]
-    staying += (snake_case(caps.shape.under_root(path)) for path in caps.wire.paths)
+    kept = caps.keeps if caps.reasons or caps.tolerates else ()
+    ours = map(caps.shape.under_root, (*kept, *caps.wire.paths))
+    staying = [snake_case(path) for path in (*ours, *(own.name for own in read))]
     return [
         Removal(path, STALE)
         for path in everywhere((*OPTIONS, *BLOCKS))

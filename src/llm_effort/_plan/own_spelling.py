@@ -10,6 +10,7 @@ from attrs import evolve
 
 from .._body.nodes import ABSENT, snake_case
 from .._budgets import Budget
+from .._mappers import off_writes
 from .._own_fields import OwnField
 from .._patch import STALE, Patch, Removal
 from .._schema import FrozenMap
@@ -20,43 +21,65 @@ from .request import Decision, Request
 def in_own_spelling(plain: Decision, setting: Setting, request: Request) -> Decision:
     """Rework the decision for the API's plain shape around the body's own effort fields."""
     caps = request.caps
-    stops = setting is False and request.may_stop
-    kept = [own for own in request.fields if _is_kept(own, plain, stops, request)]
+    stops = setting is False and _should_stop(request)
+    kept = _fields_to_keep(plain, stops, request)
     spared = _sparing(plain.patch, kept, request)
     if not kept:
         return plain._replace(patch=spared, notes=(*plain.notes, *_doubt(setting, request)))
 
-    sized = any(own.kind != "switch" for own in kept)
-    writes = _off_values(kept, request) if stops else _on_values(kept, setting, request)
-    stops = stops and bool(writes)
-    if stops or sized or not caps.tiers:
-        # The caller's fields say it all, so a field that the host may refuse is not added.
-        plain_writes = (
-            {} if caps.shape.effort_varies or stops != (plain.tier is False) else spared.writes
-        )
-    else:
-        plain_writes = spared.writes
-    writes = writes or _on_values(kept, setting, request)
-    unset = (Removal(own.name, STALE) for own in kept if own.name not in writes)
+    off = _off_values(kept, request) if stops else {}
+    writes = off or _on_values(kept, setting, request)
+    is_sized = any(own.kind != "switch" for own in kept)
+    # Where the caller's fields say it all, a field that the host may refuse is not added.
+    says_all = off or is_sized or not caps.tiers
+    agrees = bool(off) == (plain.tier is False)
+    adds_plain = not says_all or (agrees and not caps.shape.effort_varies)
 
     level = request.level_for(setting)
-    budgets = [own.name for own in kept if own.kind == "budget" and not stops]
-    budget = spared.budget if plain_writes else None
-    if budgets:
-        minimum = max([caps.least_budget, *(o.format.min_budget for o in kept if o.format)])
-        budget = Budget(budgets[0], writes[budgets[0]], minimum, caps.cap_paths)
+    unset = (Removal(own.name, STALE) for own in kept if own.name not in writes)
     patch = evolve(
         spared,
-        writes=FrozenMap({**plain_writes, **writes}),
+        writes=FrozenMap({**(spared.writes if adds_plain else {}), **writes}),
         removals=(*spared.removals, *unset),
-        reason="reasoning off" if stops else f"effort {level[0]}" if level else "reasoning on",
-        budget=budget,
+        reason="reasoning off" if off else f"effort {level[0]}" if level else "reasoning on",
+        budget=_own_budget([] if off else kept, writes, request)
+        or (spared.budget if adds_plain else None),
     )
-    if stops:
+    if off:
         return Decision(patch, False, False)
-    if not (sized and level):
-        return plain._replace(patch=patch)
-    return Decision(patch, level[0], level[0], plain.notes if caps.tiers else ())
+    if is_sized and level:
+        return Decision(patch, level[0], level[0], plain.notes if caps.tiers else ())
+    return plain._replace(patch=patch)
+
+
+def _fields_to_keep(plain: Decision, stops: bool, request: Request) -> list[OwnField]:
+    """The fields to set where they stand, less any that would be a second of their kind."""
+    caps = request.caps
+    kept = [own for own in request.fields if _is_kept(own, plain, stops, request)]
+    has_plain_budget = plain.patch.budget and plain.patch.budget.path
+    budgets = [own for own in kept if own.kind == "budget"]
+    extra = budgets if has_plain_budget and not caps.shape.effort_varies else budgets[1:]
+    if caps.wire.exclusive:
+        extra += [own for own in kept if own.kind != "switch" and own.format][1:]
+    return [own for own in kept if own not in extra]
+
+
+def _own_budget(kept: list[OwnField], writes: dict[str, Any], request: Request) -> Budget | None:
+    """The caller's budget field, as one to fit under the output cap."""
+    caps = request.caps
+    for own in (own for own in kept if own.kind == "budget"):
+        minimum = max(caps.least_budget, own.format.min_budget if own.format else 1)
+        return Budget(own.name, writes[own.name], minimum, caps.cap_paths)
+    return None
+
+
+def _should_stop(request: Request) -> bool:
+    """Whether off is sent. A model with tiers may have to reason, unless the body shows not."""
+    caps = request.caps
+    shown = (
+        own.means is False or (own.kind == "switch" and not own.format) for own in request.fields
+    )
+    return caps.off or (request.may_stop and (not caps.tiers or any(shown)))
 
 
 def _is_kept(own: OwnField, plain: Decision, stops: bool, request: Request) -> bool:
@@ -98,7 +121,8 @@ def _on_values(kept: list[OwnField], setting: Setting, request: Request) -> dict
     values: dict[str, Any] = {}
     for own in kept:
         if own.kind == "budget":
-            values[own.name] = caps.budget_for(level[0] if level else tier_of_setting(setting))
+            tier = level[0] if level else tier_of_setting(setting)
+            values[own.name] = caps.budget_for(min(tier, request.ceiling or tier))
         elif own.kind == "level" and level:
             values[own.name] = in_case_of(own, level[1])
         elif own.kind == "switch":
@@ -117,20 +141,20 @@ def _on_value(own: OwnField, has_budget: bool) -> Any:
 
 def _off_values(kept: list[OwnField], request: Request) -> dict[str, Any]:
     """Off in the caller's switches, or else in their levels, or else in their budgets."""
+    already_off = {own.name: own.value for own in kept if own.means is False}
     for kind in ("switch", "level", "budget"):
         values = {own.name: _off_value(own) for own in kept if own.kind == kind}
         if values := {path: value for path, value in values.items() if value is not ABSENT}:
-            return values
-    form, api = request.caps.wire, request.caps.shape
-    return {api.under_root(path): value for path, value in form.off.items()}
+            return already_off | values
+    return {
+        request.caps.shape.under_root(p): value for p, value in off_writes(request.caps).items()
+    }
 
 
 def _off_value(own: OwnField) -> Any:
     if own.means is False:
         return own.value
-    if isinstance(own.value, bool):
-        return not own.value
-    return own.field.off
+    return not own.value if isinstance(own.value, bool) else own.field.off
 
 
 def in_case_of(own: OwnField, word: str) -> str:

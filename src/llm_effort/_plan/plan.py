@@ -24,7 +24,8 @@ from .._tiers import MINIMAL, EffortTier, Setting, setting_name, tier_of_setting
 from . import notes
 from .effort_turns import HeldEffort, clamping, dropping, setting_in, takes_effort_turns, turn_word
 from .fallbacks import ENTRIES, lowered_entries
-from .keep_effort import asked_for, keep_effort
+from .keep_effort import keep_effort
+from .own_effort import asked_for
 from .request import Decision, Request
 from .set_effort import set_effort
 

@@ -4,7 +4,7 @@ A *lesson* is a table of row facts. Each of them replaces what the tables say, s
 adds to a list repeats the entries that are there.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 from .._capabilities import Capabilities
@@ -29,6 +29,13 @@ def not_tolerating(caps: Capabilities, *words: str) -> Lesson:
 def cannot_stop(caps: Capabilities) -> Lesson:
     """The lesson that off is refused."""
     return {**adding(caps, "rejects", "off"), "off": False, "off_by_default": False}
+
+
+def narrowed(lesson: Lesson, earlier: Mapping[str, Any]) -> Lesson:
+    """The lesson without any tier that an earlier one ruled out, so that a loop cannot circle."""
+    if "tiers" not in lesson or "tiers" not in earlier:
+        return lesson
+    return {**lesson, "tiers": [t for t in lesson["tiers"] if EffortTier(t) in earlier["tiers"]]}
 
 
 def off_is_a_level(caps: Capabilities) -> bool:
@@ -62,10 +69,10 @@ def from_listed_levels(finding: Finding, caps: Capabilities) -> Lesson:
     facts = facts_from_levels(words, caps)
     if finding.is_schema and len(facts.get("tiers", ())) == len(TIERS):
         return {}
-    narrowed = [tier for tier in caps.tiers if tier in facts.get("tiers", ())]
+    shared = [tier for tier in caps.tiers if tier in facts.get("tiers", ())]
     # A schema only rules levels out. One that would rule out all of them is the model's own list.
-    if finding.is_schema and caps.known and (narrowed or not caps.tiers):
-        facts["tiers"] = narrowed
+    if finding.is_schema and caps.known and (shared or not caps.tiers):
+        facts["tiers"] = shared
         for name in ("off", "least"):
             if facts.get(name):
                 del facts[name]

@@ -219,8 +219,8 @@ def _budget_over_cap(refusal: Refusal) -> Remedy | None:
             Remedy(edits=_writing(budget.path, tokens)) if tokens < cap else Remedy(setting=False)
         )
     implied = refusal.finding.numbers.get("number")
-    if implied and cap <= implied and caps.wire.budget and not caps.tiers:
-        return Remedy({"implied_budget": implied, "reasons": True, "tiers": ()})
+    if implied and cap <= implied and caps.wire.budget and caps.reasons and not caps.tiers:
+        return Remedy({"implied_budget": implied, "tiers": ()})
     # The host has made a budget out of the level, so only less effort can fit.
     tier = next((own.means for own in refusal.request.fields if own.setting), None)
     if cap == float("inf") or not isinstance(tier, EffortTier):
