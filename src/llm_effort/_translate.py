@@ -1,5 +1,6 @@
 """The one way through: read the body, find or make its plan, and carry the plan out."""
 
+from functools import lru_cache
 from typing import Any
 
 from attrs import frozen
@@ -7,13 +8,14 @@ from attrs import frozen
 from ._apis import APIS
 from ._apis.anthropic import looks_like_messages
 from ._body.edits import Change, Tree, changes, combine, rewrite
-from ._body.nodes import ABSENT, Body, as_body
+from ._body.nodes import ABSENT, Body, as_body, as_list
 from ._errors import StrictError
 from ._plan.plan import Plan, make_plan, request_for
 from ._plan.reading import Given, Reading, reading_for
 from ._plan.request import Request
 from ._registry.hosts import BUILTIN_HOSTS
-from ._registry.registry import Default, Registry, chosen, text_in
+from ._registry.lookup import text_in
+from ._registry.registry import Default, Registry, chosen
 from ._sdks import address_of
 from ._tiers import Setting, SettingLike, parse_setting, setting_name, squeezed
 from ._warn import warn
@@ -90,19 +92,26 @@ def reading_of(
     if provider is not None and type(provider) is not str:
         provider = address_of(provider)
     keys = registry._top_keys.intersection(body)
-    key = (model, tier, provider, api, keys, given, tier is False)  # 0 equals False.
+    key = (model, provider, tier, api, given, tier is False, keys)  # 0 equals False.
     try:
-        reading: Reading | None = registry._readers.get(key)
+        reading: Reading | None = registry._readings.get(key)
     except TypeError:  # An argument is of the wrong type, which the lookup will name.
         reading = None
     if reading is None:
         setting, route = parse_setting(tier), registry._route(model, provider)
         reading = reading_for(route, api, setting, keys, given)
         text = text_in(model, provider) + len(f"{tier}{api}")
-        registry._readers.put(key, reading, text)
-    if reading.by_style:
+        # The stored keys share their strings and sets, which keeps mixed traffic fast.
+        registry._readings.put((*route.arguments, *key[2:-1], _shared(keys)), reading, text)
+    if reading.by_style is not None:
         return reading.by_style.get(looks_like_messages(body), reading)
     return reading
+
+
+@lru_cache(maxsize=1024)
+def _shared(keys: frozenset[str]) -> frozenset[str]:
+    """The first set that was equal to this one."""
+    return keys
 
 
 def request_of(body: dict[str, Any], reading: Reading) -> Request:
@@ -113,16 +122,16 @@ def request_of(body: dict[str, Any], reading: Reading) -> Request:
 
 def plan_of(body: dict[str, Any], reading: Reading, registry: Registry) -> tuple[Plan, Tree]:
     """The plan for a body, and all the edits that it makes to this one."""
-    packed = reading.reader.read(body)
-    plan: Plan | None = registry._plans.get(packed)
+    key = reading.reader.read(body, reading.endpoint, reading.setting)
+    plan: Plan | None = registry._plans.get(key)
     if plan is None:
-        outline = reading.reader.unpack(packed, body)
-        plan = make_plan(reading.endpoint, reading.setting, outline)
-        registry._plans.put(packed, plan, text_in(reading.endpoint.model, None))
+        plan = make_plan(reading.endpoint, reading.setting, reading.reader.unpack(key, body))
+        registry._plans.put(key, plan, text_in(reading.endpoint.model, None))
     edits = plan.edits
-    for step in plan.steps:
-        if more := step(body):
-            edits = combine(edits, more)
+    for name, repair in plan.repairs:
+        items = body.get(name)
+        if more := repair(items if type(items) is list else as_list(items)):
+            edits = combine(edits, {name: more})
     return plan, edits
 
 

@@ -11,15 +11,16 @@ from typing import Any
 from ._cache import Cache
 from ._errors import EffortWarning
 
-_SHOWN = Cache[dict[Any, Any]](1024)
+_MOST_RECORDS = 256  # For one module. Past this, a warning may be shown a second time.
+_RECORDS = Cache[dict[Any, Any]](64)
 
 
 def warn(text: str) -> None:
     """Warn at the line that called our caller, under the program's own filters."""
     frame = sys._getframe(2)
     module = frame.f_globals.get("__name__", "")
-    shown = _SHOWN.get((text, module))
-    if shown is None:
-        shown = _SHOWN.put((text, module), {}, len(text))
+    shown = _RECORDS.get(module)
+    if shown is None or len(shown) > _MOST_RECORDS:
+        shown = _RECORDS.put(module, {})
     file = frame.f_code.co_filename
     warnings.warn_explicit(text, EffortWarning, file, frame.f_lineno, module, shown)

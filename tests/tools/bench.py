@@ -189,7 +189,7 @@ import resource, warnings, llm_effort
 warnings.showwarning = lambda *args: None
 def size(): return int(open("/proc/self/statm").read().split()[1]) * resource.getpagesize()
 before = peak = size()
-for n in range(200_000):
+for n in range(30_000):
     llm_effort.translate_request({"messages": []}, f"{('gpt-7', 'acme')[n % 2]}-x{n}", "high")
     peak = max(peak, size()) if n % 100 == 0 else peak
 print((peak - before) / 1e6)

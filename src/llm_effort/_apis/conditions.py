@@ -5,6 +5,7 @@ record says how to tell them in its own bodies.
 """
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from .._body.nodes import Body, as_mapping, as_word, find, split
@@ -56,6 +57,7 @@ def applies_in(rule: str, modes: set[str]) -> bool:
     return all(word in modes for word in rule.split("+") if word in MODES)
 
 
+@cache
 def constant(answer: bool) -> Question:
     """A question whose answer does not depend on the body."""
     return Question((), lambda _: answer)
@@ -64,6 +66,8 @@ def constant(answer: bool) -> Question:
 def is_set(path: str) -> Question:
     """Whether the body holds anything but null at a path."""
     keys = split(path)
+    if len(keys) == 1:
+        return Question(keys, lambda body: body.get(path) is not None)
     return Question(keys[:1], lambda body: find(body, keys) is not None)
 
 

@@ -19,11 +19,12 @@ def each_reply(mend: Callable[[Turn], Tree | Edit | None]) -> Callable[[Turns], 
     """Make a repair of a whole conversation from one that mends a turn that the model wrote."""
 
     def edits(turns: Turns) -> Tree:
-        found = {}
-        for position, turn in enumerate(turns):
+        found, position = {}, 0  # For a short history, `enumerate` would cost as much as the loop.
+        for turn in turns:
             fields = turn if type(turn) is dict else as_mapping(turn)
             if fields.get("role") in MODEL_ROLES and (edit := mend(fields)):
                 found[position] = edit
+            position += 1  # noqa: SIM113
         return found
 
     return edits

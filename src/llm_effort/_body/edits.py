@@ -88,14 +88,12 @@ def rewrite(node: Any, tree: Tree, body: Body) -> Any:
     for key, edit in tree.items():
         if type(edit) is dict:
             out[key] = rewrite(out.get(key), edit, body)
-        elif edit.compute:
-            out[key] = edit.compute(body)
-        elif edit.value is ABSENT:
+        elif type(value := edit.value) is dict:
+            out[key] = value.copy()  # The caller may change what it gets back.
+        elif value is ABSENT:
             del out[key]
-        elif type(edit.value) is dict:
-            out[key] = edit.value.copy()  # The caller may change what it gets back.
         else:
-            out[key] = edit.value
+            out[key] = value if edit.compute is None else edit.compute(body)
     return out
 
 

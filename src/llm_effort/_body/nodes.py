@@ -57,7 +57,7 @@ def as_list(value: object) -> Sequence[Any]:
     """The items of a list or a tuple, and none for anything else."""
     if type(value) is list:
         return value
-    if value is None or isinstance(value, str | bytes) or not isinstance(value, Sequence):
+    if value is None or isinstance(value, (str, bytes)) or not isinstance(value, Sequence):
         return ()
     return value
 

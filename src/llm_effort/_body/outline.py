@@ -35,6 +35,7 @@ _LONGEST_WORD = 40
 # The keys that matter, each with the keys that matter inside it. In place of those, a string
 # watches a list for the items that start with it.
 Watch: TypeAlias = dict[str, Any]
+Packed: TypeAlias = tuple[Hashable, ...]
 
 
 def watch_for(paths: Iterable[str]) -> Watch:
@@ -65,49 +66,49 @@ class Scale(NamedTuple):
 def summarise(value: Any, watch: Watch | str, scale: Scale) -> Hashable:
     """What stands for a value in an outline. An object becomes a set of (key, summary) pairs."""
     kind = type(value)
-    if kind is int or (kind is float and math.isfinite(value)):
+    if kind is int:
         return scale.steps[bisect_left(scale.steps, value)]
     if kind is str:
-        known = len(value) <= _LONGEST_WORD and (
-            value in scale.words or squeezed(value) in scale.words
-        )
-        return value if known else OTHER
+        if value in scale.words:
+            return value
+        return value if len(value) <= _LONGEST_WORD and squeezed(value) in scale.words else OTHER
+    if kind is dict and type(watch) is dict:
+        pairs = []
+        for key, inner in value.items():
+            if key in watch:
+                pairs.append((key, summarise(inner, watch[key], scale)))
+            else:
+                pairs.append(_stand_in(key))
+        return frozenset(pairs)
     if kind is bool:
         return "<true>" if value else "<false>"
-    if value is None:
-        return None
+    return None if value is None else _summarise_rarer(value, watch, scale)
+
+
+def _summarise_rarer(value: Any, watch: Watch | str, scale: Scale) -> Hashable:
+    """The summary of a float, a list, or one of the types that only an SDK or a caller brings."""
+    if isinstance(value, float):
+        return scale.steps[bisect_left(scale.steps, value)] if math.isfinite(value) else OTHER
     if isinstance(watch, str):
         watched = [item_starts_with(item, watch) for item in as_list(value)]
         return (ALL_ITEMS if all(watched) else SOME_ITEMS) if any(watched) else OTHER
-    fields = as_mapping(value)
-    if fields is NO_FIELDS:
-        return _summarise_unusual(value, scale)
-    pairs = []
-    for key, inner in fields.items():
-        if key in watch:
-            pairs.append((key, summarise(inner, watch[key], scale)))
-        else:
-            pairs.append((_stand_in(key), OTHER))
-    return frozenset(pairs)
-
-
-def _summarise_unusual(value: Any, scale: Scale) -> Hashable:
-    """The summary of a value that is no object, and none of JSON's own scalar types."""
+    if (fields := as_mapping(value)) is not NO_FIELDS:
+        return summarise(dict(fields), watch, scale)
     if isinstance(value, str):
-        return summarise(str.__str__(value), {}, scale)
+        return summarise(str.__str__(value), watch, scale)
     if isinstance(value, int):
-        return summarise(int(value), {}, scale)
+        return summarise(int(value), watch, scale)
     if isinstance(value, enum.Enum):
         # It cannot be sent as it is. The space marks a loose spelling, which gets rewritten.
-        return summarise(f" {value.value}", {}, scale)
+        return summarise(f" {value.value}", watch, scale)
     return None if value == [] else OTHER
 
 
-def _stand_in(key: object) -> str:
-    """A key in the same style as one of the caller's own, to take its place in the outline."""
-    if not isinstance(key, str):
-        return "other"
-    return "other_key" if "_" in key else "other" if key.islower() else "otherKey"
+def _stand_in(key: object) -> tuple[str, str]:
+    """A pair whose key has the style of one of the caller's own, to take its place."""
+    if not isinstance(key, str) or (key.islower() and "_" not in key):
+        return "other", OTHER
+    return ("other_key", OTHER) if "_" in key else ("otherKey", OTHER)
 
 
 class Question(NamedTuple):
@@ -194,18 +195,18 @@ class Reader:
         self._asked = tuple(questions[name].ask for name in self._names)
         self._fixed = questions
 
-    def read(self, body: Body) -> tuple[Hashable, ...]:
-        """The body's outline, packed. It starts with this reader, so that it is a whole key."""
-        packed: list[Hashable] = [self]
+    def read(self, body: Body, where: Hashable = None, what: Hashable = None) -> Packed:
+        """The body's outline, packed after whatever else makes it a whole key for a cache."""
+        packed: Packed = (where, what, self)
         for key, watch in self._watched:
-            packed.append(summarise(body[key], watch, self._scale))
+            packed += (summarise(body[key], watch, self._scale),)
         for ask in self._asked:
-            packed.append(ask(body))
-        return tuple(packed)
+            packed += (ask(body),)
+        return packed
 
-    def unpack(self, packed: tuple[Hashable, ...], body: Body) -> Outline:
+    def unpack(self, packed: Packed, body: Body) -> Outline:
         """The outline that `read` packed."""
-        values = iter(packed[1:])
+        values = iter(packed[3:])
         summaries: dict[str, Any] = dict.fromkeys(self._keys, OTHER)
         summaries.update((key, next(values)) for key, _ in self._watched)
         answers = {name: question.ask({}) for name, question in self._fixed.items()}

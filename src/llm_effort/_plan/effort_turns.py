@@ -4,10 +4,12 @@ While a history has them they hold the effort, and the top-level one stays where
 provider's prompt cache starts there.
 """
 
+import math
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
+from .._apis import APIS
 from .._apis.api import EffortTurn, Turns
 from .._apis.turns import MODEL_ROLES, find_effort_turns, role_of
 from .._body.edits import Edit, Tree, nest
@@ -34,10 +36,12 @@ class HeldEffort(NamedTuple):
     has_own_kind: bool
 
 
-def held_effort_question(caps: Capabilities, scale: Scale) -> Question:
+@lru_cache(maxsize=64)
+def held_effort_question(api: str, words: frozenset[str]) -> Question:
     """The question that finds a body's `HeldEffort`. It answers None if there are no such turns."""
-    key, kinds = caps.shape.turns, caps.shape.effort_turns
-    field, mark = next(iter(kinds[0].blank.items()))
+    key, kinds = APIS[api].turns, APIS[api].effort_turns
+    own, other = kinds[0].effort[0], kinds[-1].effort[0]
+    size = len(kinds[0].blank)
 
     def ask(body: Body) -> HeldEffort | None:
         turns = body.get(key)
@@ -46,8 +50,8 @@ def held_effort_question(caps: Capabilities, scale: Scale) -> Question:
         for turn in turns:  # Most histories have none, and this loop is all that they pay.
             if type(turn) is not dict:
                 turn = as_mapping(turn)
-            if turn.get(field) == mark and len(turn) > len(kinds[0].blank):
-                return _held_effort(turns, kinds, scale)
+            if len(turn) > size and (own in turn or other in turn):
+                return _held_effort(turns, kinds, Scale((math.inf,), words))
         return None
 
     return Question((key,), ask)

@@ -4,13 +4,14 @@ Anthropic's `fallbacks` entries can each set an effort of their own. A gateway's
 cannot, so there the whole request gets the lowest of their ceilings.
 """
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any
 
 from .._body.edits import Edit, Tree, combine, nest
 from .._body.nodes import Body, as_list, as_mapping, as_word, find, split
 from .._body.outline import Question
-from .._capabilities import Capabilities, clamp, lowest, with_facts
-from .._formats import TABLE
+from .._capabilities import Capabilities, clamp, lowest
+from .._formats import TABLE, Format
 from .._registry.ids import MAX_ID
 from .._tiers import SETTING_WORDS, EffortTier, squeezed, tier_of_setting
 
@@ -35,49 +36,46 @@ def ceiling_question(caps_of: CapabilitiesOf) -> Question:
     return Question((ID_LIST,), ask)
 
 
-def _limited_entries(
-    body: Body, main: Capabilities, caps_of: CapabilitiesOf
-) -> Iterator[tuple[int, Body, Capabilities]]:
-    """Each entry that is under a ceiling, the main model's or its own."""
-    for position, entry in enumerate(map(as_mapping, as_list(body.get(ENTRIES)))):
-        if _is_id(entry.get("model")):
-            caps = caps_of(entry["model"])
-            ceiling = lowest([main.ceiling, caps.ceiling])
-            if ceiling not in (None, EffortTier.MAX):
-                yield position, entry, with_facts(caps, ceiling=ceiling)
-
-
 def lowered_entries(
-    in_force: EffortTier | None, main: Capabilities, caps_of: CapabilitiesOf, body: Body
+    in_force: EffortTier | None, main: Capabilities, caps_of: CapabilitiesOf, entries: Sequence[Any]
 ) -> Tree:
-    """The edits to `fallbacks` that keep each entry under its ceiling.
-
-    An entry without an effort takes the request's, which is `in_force`, if its model has that
-    level. Otherwise it runs at its model's default.
-    """
+    """The edits that keep each entry of `fallbacks` under its own ceiling and the main model's."""
     edits: Tree = {}
-    for position, entry, caps in _limited_entries(body, main, caps_of):
-        ceiling, form = caps.ceiling or EffortTier.MAX, main.wire
-        found: Tree = {}
-        takes_level = not caps.known or (caps.tiers and (caps.with_level or not caps.budgets))
-        for path in map(split, form.level):
-            word = as_word(find(entry, path))
-            inherits = as_mapping(entry.get(path[0], {})).get(path[-1], True) is True
-            inherits = inherits and entry.get(path[0], {}) is not None and in_force in caps.tiers
-            if word is not None:
-                runs_at = tier_of_setting(SETTING_WORDS.get(squeezed(str(word))) or EffortTier.MAX)
-            else:
-                runs_at = (in_force if inherits else caps.default) or EffortTier.MAX
-            if runs_at > ceiling and (takes_level or word is not None):
-                wanted = (
-                    ceiling if word is not None or caps.default else min(ceiling, EffortTier.HIGH)
-                )
-                found = nest(path, Edit(caps.word_for(clamp(wanted, caps) or wanted), _REASON))
-        tokens = find(entry, split(form.budget)) if form.budget else None
-        if isinstance(tokens, int) and tokens > caps.budget_for(ceiling):
-            found = combine(
-                found, nest(split(form.budget), Edit(caps.budget_for(ceiling), _REASON))
-            )
-        if found:
-            edits[position] = found
-    return {ENTRIES: edits} if edits else {}
+    for position, entry in enumerate(map(as_mapping, entries)):
+        caps = caps_of(entry["model"]) if _is_id(entry.get("model")) else None
+        ceiling = caps and lowest([main.ceiling, caps.ceiling])
+        if caps and ceiling and ceiling is not EffortTier.MAX:
+            level = _lowered_level(entry, main.wire, in_force, caps, ceiling)
+            if found := combine(level, _lowered_budget(entry, main.wire, caps.budget_for(ceiling))):
+                edits[position] = found
+    return edits
+
+
+def _lowered_level(
+    entry: Body, form: Format, in_force: EffortTier | None, caps: Capabilities, ceiling: EffortTier
+) -> Tree:
+    """An entry without a level takes the request's, `in_force`, or else its model's default."""
+    if not form.level:
+        return {}
+    path = split(form.level[0])
+    word = as_word(find(entry, path))
+    if word is not None:
+        runs_at = tier_of_setting(SETTING_WORDS.get(squeezed(str(word))) or EffortTier.MAX)
+    elif caps.known and not (caps.tiers and (caps.with_level or not caps.budgets)):
+        return {}  # Its model takes no level.
+    else:
+        outer = entry.get(path[0], {})
+        is_reset = outer is None or path[-1] in as_mapping(outer)  # Null asks for the default.
+        inherited = in_force if in_force in caps.tiers and not is_reset else None
+        runs_at = inherited or caps.default or EffortTier.MAX
+    if runs_at <= ceiling:
+        return {}
+    # Where the default is not known, high stands in for it, so that a ceiling buys no more.
+    wanted = ceiling if word is not None or caps.default else min(ceiling, EffortTier.HIGH)
+    return nest(path, Edit(caps.word_for(clamp(wanted, caps) or wanted), _REASON))
+
+
+def _lowered_budget(entry: Body, form: Format, most: int) -> Tree:
+    tokens = find(entry, split(form.budget))
+    is_above = isinstance(tokens, int) and tokens > most
+    return nest(split(form.budget), Edit(most, _REASON)) if is_above else {}

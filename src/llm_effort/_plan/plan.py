@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from typing import Any
+from operator import itemgetter
+from typing import Any, TypeAlias
 
 from .._apis import repair_named
 from .._apis.anthropic import BETA_HEADER
@@ -29,21 +30,24 @@ from .own_effort import asked_for
 from .request import Decision, Request
 from .set_effort import set_effort
 
+# The key of a list in the body, and the function that gives the edits to its items.
+ListRepair: TypeAlias = tuple[str, Callable[[Turns], Tree]]
+
 _CAP_FIELDS = ("max_tokens", "max_completion_tokens")
 
 
 class Plan:
     """Everything about a translation that is the same for all bodies with one outline."""
 
-    __slots__ = ("edits", "endpoint", "headers", "notes", "requested", "steps", "tier", "warning")
+    __slots__ = ("edits", "endpoint", "headers", "notes", "repairs", "requested", "tier", "warning")
 
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint = endpoint
         self.requested: Setting | None = None
         self.tier: Setting | None = None
         self.edits: Tree = {}
-        # What must be worked out from the body on each call, such as repairs to its history.
-        self.steps: tuple[Callable[[Body], Tree], ...] = ()
+        # The body's lists that must be gone through on each call, such as its history.
+        self.repairs: tuple[ListRepair, ...] = ()
         self.headers: Mapping[str, str] = EMPTY
         self.notes: tuple[str, ...] = ()
         self.warning = ""
@@ -85,7 +89,7 @@ def make_plan(endpoint: Endpoint, setting: Setting | None, outline: Outline) -> 
         plan.requested = EffortTier.LOW
     rival_edits, rival_notes = _rivals(decision, setting, request)
     plan.edits = {**_one_cap(request), **edits_for(decision.patch, outline), **rival_edits}
-    plan.steps = tuple(_steps(decision, held, keeps_turns, request))
+    plan.repairs = tuple(_repairs(decision, held, keeps_turns, request))
     _add_betas(plan, decision, keeps_turns, request)
 
     doubts = (*endpoint.doubts, *notes.unknown_model(decision, request))
@@ -168,47 +172,35 @@ def _one_cap(request: Request) -> Tree:
     if present == [target]:
         return {}
     reason = f"this endpoint takes its output cap as {target}"
-    moved = {target: Edit(None, reason, partial(_tighter_cap, present))}
+    value = partial(_tighter_cap, present) if present[1:] else itemgetter(present[0])
+    moved = {target: Edit(None, reason, value)}
     return moved | {key: Edit(ABSENT, reason) for key in present if key != target}
 
 
 def _tighter_cap(keys: list[str], body: Body) -> Any:
-    if len(keys) == 1:
-        return body[keys[0]]
     counts = [body[key] for key in keys]
     return min(counts, key=lambda count: (tightest([count]), count is None))
 
 
-def _steps(
+def _repairs(
     decision: Decision,
     held: HeldEffort | None,
     keeps_turns: bool,
     request: Request,
-) -> Iterator[Callable[[Body], Tree]]:
+) -> Iterator[ListRepair]:
+    """The history repairs that apply, and what keeps effort turns and fallbacks in bounds."""
     caps, outline = request.caps, request.outline
     key = caps.shape.turns
     modes = modes_of(False if decision.at_most is False else decision.tier, caps)
     for edits, when in (repair_named(name, caps.shape) for name in caps.history):
         if applies_in(when, modes) and all(map(outline.meets, conditions_in(when))):
-            yield on_turns(key, edits)
+            yield key, edits
     if held:
-        yield on_turns(key, clamping(request) if keeps_turns else dropping(caps))
+        yield key, clamping(request) if keeps_turns else dropping(caps)
     if (ENTRIES,) in outline:
-        top = decision.patch.tier
-        yield partial(
-            lowered_entries, (top and tier_of_setting(top)) or None, caps, request.endpoint.others
-        )
-
-
-def on_turns(key: str, repair: Callable[[Turns], Tree]) -> Callable[[Body], Tree]:
-    """Make a step for a whole body from a repair of its turns."""
-
-    def step(body: Body) -> Tree:
-        turns = body.get(key)
-        edits = repair(turns if type(turns) is list else as_list(turns))
-        return {key: edits} if edits else edits
-
-    return step
+        tier = decision.patch.tier
+        in_force = tier_of_setting(tier) if tier else None
+        yield ENTRIES, partial(lowered_entries, in_force, caps, request.endpoint.others)
 
 
 def _add_betas(plan: Plan, decision: Decision, keeps_turns: bool, request: Request) -> None:

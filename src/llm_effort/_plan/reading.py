@@ -1,22 +1,22 @@
 """Works out, once for each set of top-level keys, the endpoint and what to read from the body."""
 
 from collections.abc import Iterator, Mapping
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import TypeAlias
 
 from .._apis import CHAT, MESSAGES, repair_named
 from .._apis.conditions import conditions_in, constant
 from .._body.nodes import Body, find, split
-from .._body.outline import Question, Reader
+from .._body.outline import Question, Reader, Scale
 from .._budgets import scale_for, tightest
 from .._capabilities import Capabilities
-from .._formats import SAMPLING, VISIBLE, resolve
+from .._formats import SAMPLING, VISIBLE, Vocabulary, resolve
 from .._patch import questions_for
 from .._registry.lookup import Endpoint, Route
-from .._schema import EMPTY
+from .._schema import FrozenMap
 from .._tiers import Setting
 from .effort_turns import held_effort_question
-from .fallbacks import ID_LIST, ceiling_question
+from .fallbacks import ENTRIES, ID_LIST, ceiling_question
 
 # Conditions that are known from outside the body, such as from a header, with their answers.
 Given: TypeAlias = tuple[tuple[str, bool], ...]
@@ -34,25 +34,11 @@ class Reading:
 
     __slots__ = ("by_style", "endpoint", "plausible", "reader", "setting")
 
-    def __init__(
-        self,
-        endpoint: Endpoint,
-        setting: Setting | None,
-        keys: frozenset[str],
-        given: Given,
-    ) -> None:
-        self.endpoint, self.setting = endpoint, setting
-        caps = endpoint.capabilities
-        questions = _questions(caps, given)
-        if ID_LIST in keys:
-            questions = {**questions, "fallback-ceiling": ceiling_question(endpoint.others)}
-        idle = _ONLY_PRESENT if setting is not None else ()
-        watch = caps.vocabulary.watch
-        read = {key: watch[key] for key in keys if key in watch and key not in idle}
-        self.reader = Reader(keys, read, scale_for(caps), questions)
+    def __init__(self, endpoint: Endpoint, setting: Setting | None, reader: Reader) -> None:
+        self.endpoint, self.setting, self.reader = endpoint, setting, reader
         # Where the keys fit both Chat and Messages, the readings for when the turns tell which.
-        self.by_style: Mapping[bool | None, Reading] = EMPTY
-        self.plausible: tuple[str, ...] = ()
+        self.by_style: Mapping[bool | None, Reading] | None = None
+        self.plausible: tuple[str, ...] = ()  # The APIs whose SDK may be the caller.
 
 
 def reading_for(
@@ -66,7 +52,8 @@ def reading_for(
     best, plausible = route.apis_for(keys, api)
 
     def on(name: str, *doubts: str) -> Reading:
-        return Reading(route.endpoint(name, doubts), setting, keys, given)
+        endpoint = route.endpoint(name, doubts)
+        return Reading(endpoint, setting, _reader(endpoint, setting is not None, keys, given))
 
     reading = on(best[0])
     if MESSAGES.name in best and CHAT.name in best:
@@ -80,19 +67,45 @@ def reading_for(
     return reading
 
 
-@lru_cache(maxsize=256)
+def _reader(endpoint: Endpoint, sets_effort: bool, keys: frozenset[str], given: Given) -> Reader:
+    """The reader for the keys that matter here. The others only helped to tell the API."""
+    caps = endpoint.capabilities
+    questions, scale = _questions(caps, given), scale_for(caps)
+    asked_about = {key for question in questions.values() for key in question.keys}
+    showing_style = caps.shape.marks if caps.wire.protobuf else ()
+    keys &= {*caps.vocabulary.watch, *asked_about, *showing_style, ENTRIES, ID_LIST}
+    if ID_LIST not in keys:
+        return _shared_reader(keys, sets_effort, caps.vocabulary, scale, questions)
+    questions = {**questions, "fallback-ceiling": ceiling_question(endpoint.others)}
+    return Reader(keys, caps.vocabulary.watch, scale, questions)
+
+
+@lru_cache(maxsize=1024)
+def _shared_reader(
+    keys: frozenset[str],
+    sets_effort: bool,
+    vocabulary: Vocabulary,
+    scale: Scale,
+    questions: Mapping[str, Question],
+) -> Reader:
+    """Similar endpoints share a reader, so that mixed traffic touches little memory."""
+    read = keys - _ONLY_PRESENT if sets_effort else keys
+    watch = {key: vocabulary.watch[key] for key in read if key in vocabulary.watch}
+    return Reader(keys, watch, scale, questions)
+
+
+@lru_cache(maxsize=512)
 def _questions(caps: Capabilities, given: Given) -> Mapping[str, Question]:
     """Every question that planning for this endpoint may need answered."""
     api = caps.shape
     questions = questions_for(caps, _conditions(caps))
     questions.update((name, constant(answer)) for name, answer in given if name in api.conditions)
     if api.effort_turns:
-        questions["held-effort"] = held_effort_question(caps, scale_for(caps))
+        questions["held-effort"] = held_effort_question(api.name, scale_for(caps).words)
     formats = (caps.wire, *map(resolve, caps.reads))
-    if budgets := [split(api.under_root(form.budget)) for form in formats if form.under_cap]:
-        ask = partial(_is_over_cap, budgets, [*map(split, caps.cap_paths)])
-        questions["budget-over-cap"] = Question(tuple(path[0] for path in budgets), ask)
-    return questions
+    if budgets := tuple(api.under_root(form.budget) for form in formats if form.under_cap):
+        questions["budget-over-cap"] = _over_cap_question(budgets, caps.cap_paths)
+    return FrozenMap(questions)
 
 
 def _conditions(caps: Capabilities) -> Iterator[str]:
@@ -105,6 +118,15 @@ def _conditions(caps: Capabilities) -> Iterator[str]:
         yield from kind.unless
 
 
-def _is_over_cap(budgets: list[tuple[str, ...]], caps: list[tuple[str, ...]], body: Body) -> bool:
-    cap = tightest([find(body, path) for path in caps])
-    return any(isinstance(n := find(body, path), int | float) and n >= cap for path in budgets)
+@lru_cache(maxsize=64)
+def _over_cap_question(budgets: tuple[str, ...], caps: tuple[str, ...]) -> Question:
+    """Whether a budget is not below the output cap, which rounded numbers could not tell."""
+    budget_paths, cap_paths = [*map(split, budgets)], [*map(split, caps)]
+
+    def ask(body: Body) -> bool:
+        for path in budget_paths:
+            if isinstance(tokens := find(body, path), int | float):
+                return tokens >= tightest([find(body, cap) for cap in cap_paths])
+        return False
+
+    return Question(tuple(path[0] for path in budget_paths), ask)

@@ -32,7 +32,7 @@ class Place(NamedTuple):
     api: str
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Tables:
     """All that a registry knows beyond the built-in rows."""
 
@@ -43,7 +43,7 @@ class Tables:
     fallbacks: Cache[Capabilities] = field(init=False, factory=lambda: Cache(256))
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Endpoint:
     """One model on one API of one host: all that planning knows besides the body."""
 
@@ -70,11 +70,23 @@ class Endpoint:
 class Route:
     """An id and a host, resolved as far as they can be without a body."""
 
-    __slots__ = ("_base", "_is_assumed", "_location", "_only", "_stack", "_tables", "model")
+    __slots__ = (
+        "_base",
+        "_endpoints",
+        "_is_assumed",
+        "_location",
+        "_only",
+        "_stack",
+        "_tables",
+        "arguments",
+        "model",
+    )
 
     def __init__(self, tables: Tables, model: str, provider: str | Address | None) -> None:
+        self.arguments = model, provider
         self.model = checked_id("model", model)
         self._tables = tables
+        self._endpoints: dict[tuple[str, tuple[str, ...]], Endpoint] = {}
         self._stack, self._base = stack_for(self.model, tables)
         address = Address(provider) if isinstance(provider, str) else provider
         self._is_assumed = address is None
@@ -138,6 +150,11 @@ class Route:
 
     def endpoint(self, api: str, doubts: tuple[str, ...] = ()) -> Endpoint:
         """Finish the lookup on one API."""
+        if (api, doubts) not in self._endpoints:
+            self._endpoints[api, doubts] = self._endpoint(api, doubts)
+        return self._endpoints[api, doubts]
+
+    def _endpoint(self, api: str, doubts: tuple[str, ...]) -> Endpoint:
         hosts, host = self._tables.hosts, self._serving(api)
         url = self._location.url
         server = url.server if url and self.host.many_servers else ""
@@ -208,3 +225,9 @@ def _speaks_for(listed: Row, model: str) -> bool:
     """A catalog's word that a model does not reason says nothing of its thinking variant."""
     is_variant = "thinking" in model.lower() and "thinking" not in listed.pattern[0]
     return not (is_variant and any(f.get("reasons") is False for f in listed.on.values()))
+
+
+def text_in(model: str, provider: str | Address | None) -> int:
+    """About how much of a caller's text a cached lookup retains. Its messages repeat the id."""
+    url = provider.provider if isinstance(provider, Address) else provider or ""
+    return (4 * len(model) + len(url)) * (1 if (model + url).isascii() else 4) // 2

@@ -69,7 +69,7 @@ def _tables(value: object) -> Any:
 _Globs = Annotated[tuple[str, ...], one_or_more(str)]
 
 
-@frozen(cache_hash=True)
+@frozen(cache_hash=True, repr=False)
 class Provider:
     """One host. docs/adding-a-host.md explains each field."""
 

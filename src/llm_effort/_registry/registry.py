@@ -19,7 +19,7 @@ from .catalogs import catalog_rows
 from .files import read_file
 from .hosts import Hosts
 from .ids import MAX_ID
-from .lookup import Endpoint, Place, Route, Tables, stack_for
+from .lookup import Endpoint, Place, Route, Tables, stack_for, text_in
 from .merge import is_described
 from .providers import Provider
 from .rows import Row, RowParser, indexed, parse_facts
@@ -33,7 +33,7 @@ class Registry:
     A registry owns every cache that depends on its tables, so none of them can go stale.
     """
 
-    __slots__ = ("_endpoints", "_plans", "_readers", "_routes", "_tables", "_top_keys")
+    __slots__ = ("_endpoints", "_plans", "_readings", "_routes", "_tables", "_top_keys")
 
     def __init__(self) -> None:
         self._start(Tables())
@@ -41,11 +41,11 @@ class Registry:
     def _start(self, tables: Tables) -> None:
         self._tables = tables
         self._top_keys = tables.hosts.vocabulary.top_keys
-        self._routes = Cache[Route](512)
+        self._routes = Cache[Route](1024)
         self._endpoints = Cache[Endpoint](512)
-        # `_translate` fills these two.
-        self._readers = Cache[Any](4096)
-        self._plans = Cache[Any](4096)
+        # `_translate` fills these.
+        self._readings = Cache[Any](5000)
+        self._plans = Cache[Any](3500)
 
     @staticmethod
     def builtin() -> "Registry":
@@ -166,12 +166,6 @@ class Registry:
             map(len, self._contents()), ("own rows", "listed", "own hosts", "lessons"), strict=True
         )
         return f"<Registry: {', '.join(f'{n} {what}' for n, what in counts)}>"
-
-
-def text_in(model: str, provider: str | Address | None) -> int:
-    """About how much of a caller's text a cached lookup retains. Its messages repeat the id."""
-    url = provider.provider if isinstance(provider, Address) else provider or ""
-    return (4 * len(model) + len(url)) * (1 if (model + url).isascii() else 4) // 2
 
 
 def _is_held(caps: Capabilities, name: str, value: object) -> bool:

@@ -13,7 +13,7 @@ from .ids import canonical, checked_id
 from .index import Index
 
 
-@frozen(cache_hash=True)
+@frozen(cache_hash=True, repr=False)
 class Row:
     """Facts for some ids, with exceptions `on` certain hosts and APIs."""
 
