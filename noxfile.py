@@ -1,5 +1,6 @@
 """`nox` runs lint, types and tests. `nox -l` lists the other sessions."""
 
+import os
 import re
 import shutil
 import tempfile
@@ -17,10 +18,15 @@ PEERS = [
     "any-llm-sdk==1.27.0",
     "pydantic-ai-slim[openai,anthropic,google]==2.85.0",
 ]
+FRAMEWORKS = [
+    "langchain-openai",
+    "openai-agents",
+    "pydantic-ai-slim[openai]",
+]
+SERVERS = ["llama.cpp=9222=cpu*", "ollama=0.24.0=cpu*"]
 SMOKE = """
 from importlib.resources import files
 from llm_effort import translate_request
-assert files("llm_effort").joinpath("py.typed").is_file()
 assert translate_request({}, "gpt-5.5", "high") == {"reasoning_effort": "high"}
 """
 
@@ -36,22 +42,66 @@ def lint(session):
 @nox.session
 def types(session):
     """Run mypy, strict, on the source."""
-    session.install(".", "mypy")
+    session.install(".[testing]", "mypy")
     session.run("mypy")
 
 
-@nox.session(python=PYTHONS)
+@nox.session
 def tests(session):
     """Run the tests, which must cover every branch."""
     session.install("-e", ".[test]")
-    session.run("pytest", *(session.posargs or ["--cov"]))
+    session.run("pytest", *(session.posargs or ["--cov", "--numprocesses=auto", "--maxprocesses=4"]))
+
+
+@nox.session(python=PYTHONS)
+def pythons(session):
+    """Run the tests on each supported Python that is present."""
+    session.install("-e", ".[test]")
+    session.run("pytest", "--numprocesses=auto", *session.posargs)
 
 
 @nox.session
 def thorough(session):
     """Run the tests with 30 times the Hypothesis examples, unseeded."""
     session.install("-e", ".[test]")
-    session.run("pytest", *session.posargs, env={"HYPOTHESIS_PROFILE": "thorough"})
+    env = {"HYPOTHESIS_PROFILE": "thorough"}
+    session.run("pytest", "--numprocesses=auto", *session.posargs, env=env)
+
+
+@nox.session
+def frameworks(session):
+    """Run the recipes of docs/frameworks.md against a loopback server."""
+    session.install("-e", ".[http,testing]", "pytest", *FRAMEWORKS)
+    session.run("pytest", "tests/outside/test_frameworks.py", *session.posargs)
+
+
+def from_conda_forge(session, *packages):
+    """Install programs with micromamba, and put them on the session's PATH.
+
+    Each gets a folder of its own, as llama.cpp's libraries would overwrite Ollama's.
+    """
+    folders = []
+    for package in packages:
+        prefix = Path(session.cache_dir, package.partition("=")[0]).resolve()
+        options = ["--yes", "--quiet", "--override-channels", "--channel=conda-forge"]
+        session.run("micromamba", "create", *options, f"--prefix={prefix}", package, external=True)
+        folders.append(str(prefix / "bin"))
+    session.env["PATH"] = os.pathsep.join([*folders, os.environ["PATH"]])
+
+
+@nox.session
+def servers(session):
+    """Start llama.cpp and Ollama on loopback, and check the prompts that they render."""
+    session.install("-e", ".[http,testing]", "pytest", "gguf")
+    from_conda_forge(session, *SERVERS)
+    session.run("pytest", "tests/outside/test_servers.py", *session.posargs)
+
+
+@nox.session
+def workflow(session):
+    """Check the GitHub Actions workflow with actionlint."""
+    from_conda_forge(session, "actionlint")
+    session.run("actionlint", external=True)
 
 
 @nox.session
@@ -71,9 +121,9 @@ def mutation(session):
 
 @nox.session
 def table(session):
-    """Rewrite docs/models.md from the registry."""
+    """Rewrite docs/models.md and docs/hosts.md from the registry."""
     session.install("-e", ".")
-    session.run("python", "tests/tools/model_table.py")
+    session.run("python", "tests/tools/tables.py")
 
 
 @nox.session
@@ -90,19 +140,33 @@ def package(session, source):
             session.run("python", "-m", "venv", "clean")
             python = shutil.which("python", path=Path(folder, "clean", Path(session.bin).name))
             session.run(python, "-m", "pip", "install", "-q", target, external=True)
-            session.run(python, "-c", SMOKE, external=True)
+            typed = 'assert files("llm_effort").joinpath("py.typed").is_file()'
+            session.run(python, "-c", SMOKE + typed, external=True)
+
+
+@nox.session
+def frozen(session):
+    """Build a program with PyInstaller, with no flags, and run it."""
+    session.install(".", "pyinstaller")
+    with tempfile.TemporaryDirectory() as folder, session.chdir(folder):
+        Path("program.py").write_text(SMOKE, "utf-8")
+        session.run("pyinstaller", "--log-level=WARN", "program.py")
+        session.run(str(Path(folder, "dist", "program", "program")), external=True)
 
 
 @nox.session
 def audit(session):
-    """Compare the table with the newest LiteLLM catalog and vendor SDKs."""
+    """Compare the table with the newest catalogs of LiteLLM and pi-ai, and the vendors' SDKs."""
     session.install("-e", ".")
     session.install("--upgrade", "--no-deps", "litellm", "openai", "anthropic", "google-genai")
-    session.run("python", "tests/tools/audit.py")
+    with tempfile.TemporaryDirectory() as folder:
+        pack = ["npm", "pack", "--silent", f"--pack-destination={folder}"]
+        session.run(*pack, "@earendil-works/pi-ai@latest", external=True)
+        session.run("python", "tests/tools/audit.py", str(next(Path(folder).glob("*.tgz"))))
 
 
 @nox.session
 def bench(session):
     """Time the library beside its peers, offline."""
-    session.install(".", *PEERS)
+    session.install(".[http]", *PEERS)
     session.run("python", "tests/tools/bench.py", *session.posargs)

@@ -22,6 +22,7 @@ CONFIG = "generationConfig.thinkingConfig."
 LOW_HIGH = ["low", "medium", "high"]
 ALL = [*LOW_HIGH, "xhigh", "max"]
 SWITCH = ["enabled", "disabled"]
+TEMPLATE = {f"chat_template_kwargs.{key}": [True, False] for key in ("enable_thinking", "thinking")}
 # Everything else in a body is the conversation's own.
 NEUTRAL = {
     "messages",
@@ -132,16 +133,41 @@ ENDPOINTS = [
     Endpoint("gpt-oss-120b", "cerebras", CHAT, {FLAT: LOW_HIGH}, "no_replay"),
     Endpoint("Qwen/Qwen3.5-9B", "together", CHAT, {"reasoning.enabled": [True, False]}, "old_cap"),
     Endpoint("x-ai/grok-4.5", "openrouter", CHAT, {NESTED: LOW_HIGH}),
+    Endpoint("nvidia/nemotron-3-ultra-550b-a55b", "nvidia", CHAT, TEMPLATE, "old_cap"),
+    Endpoint("zai-org/GLM-4.6", "deepinfra", CHAT, {"reasoning.enabled": [True], FLAT: ["none"]}),
+    Endpoint("Qwen/Qwen3-8B", "siliconflow", CHAT, {"enable_thinking": [True, False]}),
+    Endpoint("doubao-seed-2-1-pro-260628", "volcengine", CHAT, {TYPE: SWITCH, FLAT: LOW_HIGH}, "lone_off"),
+    Endpoint("moonshotai/Kimi-K2.6", "baseten", CHAT, {"chat_template_args.enable_thinking": [True, False]}),
+    Endpoint("qwen/qwen3-32b", "novita", CHAT, {"enable_thinking": [True, False]}),
+    Endpoint("DeepSeek-V3.1", "sambanova", CHAT, TEMPLATE),
+    Endpoint("hy4-preview", "tencent", CHAT, {TYPE: SWITCH, FLAT: ["high"]}),
+    Endpoint("deepseek-v3.2", "qianfan", CHAT, {TYPE: SWITCH}),
+    Endpoint("databricks-claude-sonnet-4-5", "databricks", CHAT, {TYPE: SWITCH, BUDGET: range(1024, 64000)}, "cold unforced"),
+    Endpoint("claude-sonnet-4-6", "snowflake", CHAT, {NESTED: ["none", *LOW_HIGH]}),
+    Endpoint("@cf/zai-org/glm-5.2", "cloudflare", CHAT, {FLAT: ["none", "high", "max"]}),
+    Endpoint("claude-opus-5.5", "copilot", MESSAGES, {TYPE: ["adaptive"], EFFORT: ALL}, "frozen signed"),
+    Endpoint("gpt-6-astra", "codex", RESPONSES, {NESTED: ALL}, "frozen unstored"),
+    Endpoint("deepseek-v4.1-flash", "opencode-go", CHAT, {TYPE: SWITCH, FLAT: ["low", "high", "max"]}, "unforced replay_all lone_off"),
+    Endpoint("kimi-k3", "opencode", CHAT, {FLAT: ["low", "high", "max"]}, "frozen replay_all"),
+    Endpoint("sonar-deep-research", "perplexity", CHAT, {FLAT: ["minimal", *LOW_HIGH]}),
+    Endpoint("step-3.7-flash", "stepfun", MESSAGES, {EFFORT: LOW_HIGH}),
+    Endpoint("muse-spark-1.3", "meta", RESPONSES, {NESTED: ["minimal", *ALL]}),
+    Endpoint("z-ai/glm-5.3", "kilo", CHAT, {NESTED: ["low", "high", "max"]}),
+    Endpoint("grok-4-3", "venice", CHAT, {FLAT: LOW_HIGH, "reasoning.enabled": [False]}),
+    Endpoint("us.zai.glm-5.3", "bedrock", CONVERSE, {EXTRA + FLAT: ALL}),
+    Endpoint("deepseek-flash", "deepseek", RESPONSES, {NESTED: ["none", "low", "high", "max"]}),
+    Endpoint("zai-org/GLM-5.2", "huggingface", CHAT, {FLAT: ["none", "high", "xhigh"]}),
+    Endpoint("openai/gpt-oss-20b", "lmstudio", RESPONSES, {NESTED: LOW_HIGH}),
+    # These pass on whatever fields they are sent, so the caller's own are left in.
+    Endpoint("openai/gpt-oss-120b", "nebius", CHAT, {FLAT: LOW_HIGH}, "lenient"),
+    Endpoint("gpt-5.5", "litellm", CHAT, {FLAT: ["none", *ALL[:4]]}, "lenient"),
+    Endpoint("gpt-6.2-sol", "cloudflare-ai-gateway", RESPONSES, {NESTED: ALL}, "lenient cold unstored"),
     Endpoint("llama3.1:8b", "ollama", CHAT, {}),
     Endpoint(
         "Qwen/Qwen3.8-27B",
         "vllm",
         CHAT,
-        {
-            FLAT: ["low", "medium", "xhigh"],
-            "chat_template_kwargs.enable_thinking": [True, False],
-            "chat_template_kwargs.thinking": [True, False],
-        },
+        {FLAT: ["low", "medium", "xhigh"], **TEMPLATE},
     ),
 ]
 
@@ -162,6 +188,8 @@ def is_thinking(body):
 
 def faults(endpoint, body):
     fields, thinks = dict(settings_in(body)), is_thinking(body)
+    if "lenient" in endpoint.rules:
+        fields = {path: value for path, value in fields.items() if path in endpoint.accepts}
     found = [f"{k}={v}" for k, v in fields.items() if v not in endpoint.accepts.get(k, ())]
     if endpoint.accepts and not fields:
         found.append("the effort is left to the host")
@@ -177,6 +205,7 @@ def faults(endpoint, body):
         found.append("an empty turn")
 
     broken = {
+        "lenient": False,
         "new_cap": "max_tokens" in body,
         "old_cap": "max_completion_tokens" in body,
         "cold": warm and thinks,

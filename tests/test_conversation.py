@@ -4,11 +4,12 @@ The agent keeps the conversation in each API's shape, and reuses each translated
 stands, so that whatever one host needed is there when the next is called.
 """
 
+import pytest
 import strategies as some
 from acceptance import CHAT, CONVERSE, ENDPOINTS, GEMINI, MESSAGES, RESPONSES, faults
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule
-from support import CALL, TOOLS, USER, send
+from support import CALL, TIERS, TOOLS, USER, send
 
 TURNS = {
     CHAT: "messages",
@@ -114,6 +115,14 @@ class Conversation(RuleBasedStateMachine):
 
 
 TestConversation = Conversation.TestCase
+
+
+@pytest.mark.parametrize("endpoint", ENDPOINTS, ids=lambda e: f"{e.provider} {e.model}")
+def test_each_endpoint_accepts_a_conversation_at_each_setting(endpoint):
+    conversation = Conversation()
+    conversation.grow("call", "bare")
+    for tier in (*TIERS, False):
+        conversation.ask(endpoint, tier, cap=64000, forced=False)
 
 
 def test_the_acceptance_check_refuses_an_untranslated_request():

@@ -237,3 +237,4 @@ def test_an_azure_deployment_that_holds_a_known_id_gets_its_row_as_a_guess():
 def test_off_for_an_unknown_model_is_nothing_that_a_route_may_refuse():
     assert added(CHAT, "acme/x1", False, provider="openrouter") == {"reasoning": {"effort": "low"}}
     assert added(CHAT, "acme:7b", False, provider="ollama") == {"think": False}
+    assert added(CHAT, "acme:7b", "high", provider="ollama") == {}

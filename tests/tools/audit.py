@@ -1,4 +1,4 @@
-"""Compares the table with LiteLLM's catalog and the vendor SDKs' model lists: `nox -s audit`.
+"""Compares the table with two catalogs and the vendor SDKs' model lists: `nox -s audit`.
 
 All are read as data, and none is imported. Exits with 1 if anything is left to settle.
 """
@@ -10,6 +10,8 @@ import tomllib
 from fnmatch import fnmatchcase
 from importlib.metadata import distribution
 from pathlib import Path
+
+import audit_pi
 
 from llm_effort import capabilities_for
 
@@ -95,6 +97,18 @@ def audit_catalog():
     return open_items
 
 
+def audit_pi_ai(package):
+    results, open_items = [*audit_pi.compare(package)], 0
+    for name, difference in results:
+        if difference:
+            why = reason_for(name)
+            open_items += why is None
+            print(f"{'deliberate' if why else 'SETTLE':10} {name}: {difference}")
+    agreed, total = sum(not difference for _, difference in results), len(results)
+    print(f"{Path(package).stem}: we agree on {agreed} of {total} entries ({agreed / total:.1%})")
+    return open_items
+
+
 def audit_sdks():
     open_items = 0
     for package, paths in SDK_LISTS.items():
@@ -113,4 +127,4 @@ def audit_sdks():
 
 if __name__ == "__main__":
     print(f"litellm {distribution('litellm').version}")
-    sys.exit(1 if audit_catalog() + audit_sdks() else 0)
+    sys.exit(1 if audit_catalog() + audit_pi_ai(sys.argv[1]) + audit_sdks() else 0)

@@ -33,7 +33,8 @@ def in_own_spelling(plain: Decision, setting: Setting, request: Request) -> Deci
     # Where the caller's fields say it all, a field that the host may refuse is not added.
     says_all = off or is_sized or not caps.tiers
     agrees = bool(off) == (plain.tier is False)
-    adds_plain = not says_all or (agrees and not caps.shape.effort_varies)
+    is_certain = request.endpoint.host.gateway or not caps.shape.effort_varies
+    adds_plain = not says_all or (agrees and is_certain)
 
     level = request.level_for(setting)
     unset = (Removal(own.name, STALE) for own in kept if own.name not in writes)

@@ -24,6 +24,10 @@ def set_effort(setting: Setting, request: Request) -> Decision:
     if caps.least and any(map(outline.meets, caps.least_unless)):
         request = request._replace(caps=with_facts(caps, least=None))
 
+    if setting is not False and not (caps.known or request.endpoint.host.gateway):
+        # A host may take off for any model, and yet refuse on for one that cannot think.
+        request = request._replace(caps=with_facts(request.caps, off=False))
+
     conflict = next(filter(outline.meets, caps.forbids), None)
     if conflict and setting is not False and (caps.off or request.may_stop):
         stopped = _decide(False, request)
