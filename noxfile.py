@@ -50,7 +50,9 @@ def types(session):
 def tests(session):
     """Run the tests, which must cover every branch."""
     session.install("-e", ".[test]")
-    session.run("pytest", *(session.posargs or ["--cov", "--numprocesses=auto", "--maxprocesses=4"]))
+    session.run(
+        "pytest", *(session.posargs or ["--cov", "--numprocesses=auto", "--maxprocesses=4"])
+    )
 
 
 @nox.session(python=PYTHONS)

@@ -136,18 +136,39 @@ ENDPOINTS = [
     Endpoint("nvidia/nemotron-3-ultra-550b-a55b", "nvidia", CHAT, TEMPLATE, "old_cap"),
     Endpoint("zai-org/GLM-4.6", "deepinfra", CHAT, {"reasoning.enabled": [True], FLAT: ["none"]}),
     Endpoint("Qwen/Qwen3-8B", "siliconflow", CHAT, {"enable_thinking": [True, False]}),
-    Endpoint("doubao-seed-2-1-pro-260628", "volcengine", CHAT, {TYPE: SWITCH, FLAT: LOW_HIGH}, "lone_off"),
-    Endpoint("moonshotai/Kimi-K2.6", "baseten", CHAT, {"chat_template_args.enable_thinking": [True, False]}),
+    Endpoint(
+        "doubao-seed-2-1-pro-260628", "volcengine", CHAT, {TYPE: SWITCH, FLAT: LOW_HIGH}, "lone_off"
+    ),
+    Endpoint(
+        "moonshotai/Kimi-K2.6",
+        "baseten",
+        CHAT,
+        {"chat_template_args.enable_thinking": [True, False]},
+    ),
     Endpoint("qwen/qwen3-32b", "novita", CHAT, {"enable_thinking": [True, False]}),
     Endpoint("DeepSeek-V3.1", "sambanova", CHAT, TEMPLATE),
     Endpoint("hy4-preview", "tencent", CHAT, {TYPE: SWITCH, FLAT: ["high"]}),
     Endpoint("deepseek-v3.2", "qianfan", CHAT, {TYPE: SWITCH}),
-    Endpoint("databricks-claude-sonnet-4-5", "databricks", CHAT, {TYPE: SWITCH, BUDGET: range(1024, 64000)}, "cold unforced"),
+    Endpoint(
+        "databricks-claude-sonnet-4-5",
+        "databricks",
+        CHAT,
+        {TYPE: SWITCH, BUDGET: range(1024, 64000)},
+        "cold unforced",
+    ),
     Endpoint("claude-sonnet-4-6", "snowflake", CHAT, {NESTED: ["none", *LOW_HIGH]}),
     Endpoint("@cf/zai-org/glm-5.2", "cloudflare", CHAT, {FLAT: ["none", "high", "max"]}),
-    Endpoint("claude-opus-5.5", "copilot", MESSAGES, {TYPE: ["adaptive"], EFFORT: ALL}, "frozen signed"),
+    Endpoint(
+        "claude-opus-5.5", "copilot", MESSAGES, {TYPE: ["adaptive"], EFFORT: ALL}, "frozen signed"
+    ),
     Endpoint("gpt-6-astra", "codex", RESPONSES, {NESTED: ALL}, "frozen unstored"),
-    Endpoint("deepseek-v4.1-flash", "opencode-go", CHAT, {TYPE: SWITCH, FLAT: ["low", "high", "max"]}, "unforced replay_all lone_off"),
+    Endpoint(
+        "deepseek-v4.1-flash",
+        "opencode-go",
+        CHAT,
+        {TYPE: SWITCH, FLAT: ["low", "high", "max"]},
+        "unforced replay_all lone_off",
+    ),
     Endpoint("kimi-k3", "opencode", CHAT, {FLAT: ["low", "high", "max"]}, "frozen replay_all"),
     Endpoint("sonar-deep-research", "perplexity", CHAT, {FLAT: ["minimal", *LOW_HIGH]}),
     Endpoint("step-3.7-flash", "stepfun", MESSAGES, {EFFORT: LOW_HIGH}),
@@ -161,7 +182,9 @@ ENDPOINTS = [
     # These pass on whatever fields they are sent, so the caller's own are left in.
     Endpoint("openai/gpt-oss-120b", "nebius", CHAT, {FLAT: LOW_HIGH}, "lenient"),
     Endpoint("gpt-5.5", "litellm", CHAT, {FLAT: ["none", *ALL[:4]]}, "lenient"),
-    Endpoint("gpt-6.2-sol", "cloudflare-ai-gateway", RESPONSES, {NESTED: ALL}, "lenient cold unstored"),
+    Endpoint(
+        "gpt-6.2-sol", "cloudflare-ai-gateway", RESPONSES, {NESTED: ALL}, "lenient cold unstored"
+    ),
     Endpoint("llama3.1:8b", "ollama", CHAT, {}),
     Endpoint(
         "Qwen/Qwen3.8-27B",

@@ -1,7 +1,7 @@
 """A Patch: what to write and remove for one effort, and the edits that this means for a body."""
 
 from collections.abc import Iterable, Mapping
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from attrs import evolve, field, frozen
@@ -19,7 +19,7 @@ from ._body.nodes import (
     snake_case,
     split,
 )
-from ._body.outline import ALL_ITEMS, SOME_ITEMS, Found, Outline, Question, Reader
+from ._body.outline import ALL_ITEMS, SOME_ITEMS, Found, Outline, Question, Reader, name_of
 from ._budgets import Budget, cap_in, scale_for
 from ._cache import Cache
 from ._capabilities import Capabilities
@@ -71,6 +71,14 @@ class Patch:
         patched: dict[str, Any] = rewrite(body, edits, body)
         return patched
 
+    @cached_property
+    def _removals_by_name(self) -> dict[str, list[Removal]]:
+        """A body holds few of the fields that a patch can remove, so they are looked up."""
+        by_name: dict[str, list[Removal]] = {}
+        for removal in self.removals:
+            by_name.setdefault(name_of(removal.path), []).append(removal)
+        return by_name
+
     def _reader(self, keys: frozenset[str]) -> Reader:
         caps = self.capabilities
         removals = (*self.removals, *(self.otherwise.removals if self.otherwise else ()))
@@ -99,8 +107,9 @@ def removed_by(patch: Patch, outline: Outline) -> dict[Path, Removal]:
     """The places in this body that the patch's removals name."""
     return {
         found.path: removal
-        for removal in patch.removals
-        for found in outline.at(removal.path)
+        for name, places in outline.by_name.items()
+        for removal in patch._removals_by_name.get(name, ())
+        for found in places
         if _is_removed(found, removal) and all(map(outline.meets, removal.when))
     }
 

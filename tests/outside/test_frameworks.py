@@ -10,7 +10,9 @@ import pytest
 pytestmark = pytest.mark.filterwarnings("ignore", "error::llm_effort.EffortWarning")
 
 PAGE = Path(__file__).parents[2] / "docs" / "frameworks.md"
-START, LANGCHAIN, AGENTS, PYDANTIC_AI = re.findall(r"(?ms)^```python\n(.*?)^```", PAGE.read_text("utf-8"))
+START, LANGCHAIN, AGENTS, PYDANTIC_AI = re.findall(
+    r"(?ms)^```python\n(.*?)^```", PAGE.read_text("utf-8")
+)
 TEXT = {"text": "51", "annotations": []}
 REPLY = {"id": "1", "type": "message", "role": "assistant", "status": "completed"}
 
@@ -56,7 +58,13 @@ def test_the_openai_agents_sdk(recipe, ask, server):
 
 def test_pydantic_ai(recipe, ask, server):
     choice = {**server.reply["choices"][0], "index": 0, "finish_reason": "stop"}
-    server.reply = {"id": "1", "object": "chat.completion", "model": "m", "created": 1, "choices": [choice]}
+    server.reply = {
+        "id": "1",
+        "object": "chat.completion",
+        "model": "m",
+        "created": 1,
+        "choices": [choice],
+    }
     agent = recipe(PYDANTIC_AI)["agent"]
     assert ask(agent.run_sync, agent.run, "Hi").output == "51"
     assert server.last()["reasoning_effort"] == "high"

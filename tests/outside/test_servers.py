@@ -69,7 +69,9 @@ def running(command, port, ready, log, **env):
     """A client for a server, which is stopped afterwards."""
     with (
         log.open("wb") as output,
-        subprocess.Popen(command, env={**os.environ, **env}, stdout=output, stderr=output) as server,
+        subprocess.Popen(
+            command, env={**os.environ, **env}, stdout=output, stderr=output
+        ) as server,
         httpx2.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60) as client,
     ):
         try:
@@ -105,9 +107,13 @@ def llama(model_file):
 
 def variables_at_llama(client, api, model, setting, provider="llama.cpp", **fields):
     path, body = BODIES[api]
-    client.post(path, json=send(body | fields, model, setting, provider=provider, api=api)).raise_for_status()
+    client.post(
+        path, json=send(body | fields, model, setting, provider=provider, api=api)
+    ).raise_for_status()
     prompt = client.get("/slots").json()[0]["prompt"]
-    return dict(pair.split("=") for pair in prompt[prompt.index("on=") : prompt.index(";")].split(","))
+    return dict(
+        pair.split("=") for pair in prompt[prompt.index("on=") : prompt.index(";")].split(",")
+    )
 
 
 @pytest.mark.parametrize("api", [*BODIES][:3])
@@ -124,7 +130,10 @@ def test_llama_cpp_gets_a_templates_own_variable(llama):
 
 def test_at_an_unknown_url_the_callers_switch_still_works(llama):
     own = {"provider": str(llama.base_url), "chat_template_kwargs": {"enable_thinking": True}}
-    assert variables_at_llama(llama, "openai-chat", "Qwen3.5-4B", False, **own)["on"].lower() == "false"
+    assert (
+        variables_at_llama(llama, "openai-chat", "Qwen3.5-4B", False, **own)["on"].lower()
+        == "false"
+    )
 
 
 # ---- Ollama ----
@@ -160,9 +169,15 @@ def prompt_at_ollama(ollama, api, model, setting):
     (client, log), (path, body) = ollama, BODIES[api]
     body = {**body, "model": model, "options": {"num_predict": 1}}
     start = log.stat().st_size
-    client.post(path, json=send(body, model, setting, provider="ollama", api=api)).raise_for_status()
+    client.post(
+        path, json=send(body, model, setting, provider="ollama", api=api)
+    ).raise_for_status()
     lines = log.read_bytes()[start:].decode(errors="replace").splitlines()
-    return next(line for line in lines if 'msg="completion request"' in line and "prompt=" in line and "images=" not in line).partition("prompt=")[2]
+    return next(
+        line
+        for line in lines
+        if 'msg="completion request"' in line and "prompt=" in line and "images=" not in line
+    ).partition("prompt=")[2]
 
 
 @pytest.mark.parametrize("api", BODIES)

@@ -4,8 +4,10 @@ Each figure is the best of several batches. docs/speed.md says what each covers.
 """
 
 import itertools
+import json
 import logging
 import os
+import random
 import subprocess
 import sys
 import tempfile
@@ -20,8 +22,11 @@ os.environ.update(
     AWS_EC2_METADATA_DISABLED="true",
 )
 
+import httpx2
+
 import llm_effort as effort
 import llm_effort.command
+from llm_effort.http import EffortTransport
 
 USER = {"role": "user", "content": "Why is the sky blue?"}
 MODELS = {
@@ -127,16 +132,95 @@ def imports():
         show(name, min(map(float, runs)) * 1e3)
 
 
+ENDPOINTS = {
+    "https://api.openai.com/v1/chat/completions": "gpt-4o gpt-5-mini gpt-5.2 gpt-5.5 o3",
+    "https://api.anthropic.com/v1/messages": "claude-haiku-4-5 claude-sonnet-4-6 claude-opus-5",
+    "https://generativelanguage.googleapis.com/v1/models/m:generateContent": "gemini-2.5-flash gemini-3.8-flash",
+    "https://openrouter.ai/api/v1/chat/completions": "z-ai/glm-5.3 openai/gpt-6-sol acme/x1",
+    "https://api.deepseek.com/chat/completions": "deepseek-flash",
+    "https://api.mistral.ai/v1/chat/completions": "mistral-small-latest codestral-latest",
+    "http://127.0.0.1:8080/v1/chat/completions": "Qwen3.5-4B",
+}  # fmt: skip
+
+
+def made_up_call(chance):
+    """A request of random host, model, length, cap, options and key order, as if just parsed."""
+    url, models = chance.choice([*ENDPOINTS.items()])
+    style = {"messages": "claude-opus-4-7", "Content": "gemini-3.1-pro-preview"}
+    like = next((model for end, model in style.items() if url.endswith(end)), "gpt-5.5")
+    text = "Some words here. " * chance.choice([2, 10, 40])
+    body = body_for(like, chance.choice([1, 1, 1, 3, 3, 5, 9]), text)
+    schema = {"type": "object", "properties": {"city": {"type": "string", "description": text}}}
+    options = {"stream": True, "top_p": 0.9, "metadata": {"user_id": "u"}, "stop": ["END"]}
+    options["tools"] = [{"name": "weather", "description": text, "input_schema": schema}]
+    body |= chance.sample([*options.items()], chance.randint(0, 3))
+    body.get("generationConfig", {})["maxOutputTokens"] = cap = chance.randint(200, 32000)
+    body |= {"max_tokens": cap} if "max_tokens" in body else {}
+    shuffled = dict(chance.sample([*body.items()], len(body)))
+    return json.loads(json.dumps(shuffled)), chance.choice(models.split()), url
+
+
+def each(statement, calls):
+    """The mean time of a statement about `body`, `model` and `url`, over a list of calls."""
+    return micros(f"for body, model, url in calls: {statement}", calls=calls) / len(calls)
+
+
+def mixed():
+    chance = random.Random(0)
+    calls = [made_up_call(chance) for _ in range(4000)]
+    dumps = each("json.dumps(body)", calls)
+    show("mixed traffic", "µs per call", "times json.dumps")
+    show("json.dumps", dumps, 1.0)
+    for tier in ("'high'", "None"):
+        ours = each(f"effort.translate_request(body, model, {tier}, provider=url)", calls)
+        show(f"translate_request at {tier}", ours, ours / dumps)
+
+
+def variation():
+    """A budget model, whose result depends on the exact cap, as one thing varies on each call."""
+    base, model, chance = body_for("claude-opus-4-7"), "claude-haiku-4-5", random.Random(0)
+    kinds = {
+        "nothing": lambda n: (base, model),
+        "the cap": lambda n: ({**base, "max_tokens": 1400 + 7 * n}, model),
+        "the key order": lambda n: (dict(chance.sample([*base.items()], len(base))), model),
+        "an irrelevant key": lambda n: ({**base, f"key{n}": n}, model),
+    }
+    show("what varies", "µs per call")
+    statement = "effort.translate_request(body, model, 'high')"
+    for name, make in kinds.items():
+        show(name, each(statement, [(*make(n), None) for n in range(5000)]))
+    for count in (1000, 2000, 3000, 4000, 6000, 12000):
+        show(
+            f"the id, among {count:,}",
+            each(statement, [(base, f"{model}-x{n}", None) for n in range(count)]),
+        )
+
+
 def sizes():
-    show("µs per call", "1 message", "3 of 1 MB", "1,000", "10,000")
-    for function in (effort.translate_request, effort.explain_request, effort.translate_kwargs):
-        for model in MODELS:
-            shapes = [(1,), (3, "x" * 10**6), (1000,), (10000,)]
-            bodies = [body_for(model, *shape) for shape in shapes]
-            if MODELS[model] == "deepseek":  # With tools, every reply needs padding.
-                bodies = [{**body, "tools": [{"function": {}}]} for body in bodies]
-            times = [micros("f(b, m, 'high')", f=function, b=b, m=model) for b in bodies]
-            show(f"{function.__name__}, {model}", *times)
+    """Every function that takes a body. DeepSeek has tools, so each of its replies is padded."""
+    show("µs per call", "1 turn", "100", "10,000", "3 of 1 MB")
+    transport = EffortTransport("high", httpx2.MockTransport(lambda request: httpx2.Response(200)))
+    statements = {
+        "json.dumps": "json.dumps(body)",
+        "translate_request": "effort.translate_request(body, model, 'high')",
+        "translate_kwargs": "effort.translate_kwargs(body, model, 'high')",
+        "explain_request": "effort.explain_request(body, model, 'high')",
+        "effort_turns": "effort.effort_turns(body, model, 'high')",
+        "recover": "effort.recover(body, model, 'Unsupported parameter: temperature')",
+        "EffortTransport": "transport.handle_request(request)",
+    }
+    urls = dict(zip(MODELS, [[*ENDPOINTS][n] for n in (0, 1, 2, 4)], strict=True))
+    for (name, statement), model in itertools.product(statements.items(), MODELS):
+        times = []
+        for shape in [(1,), (100,), (10000,), (3, "x" * 10**6)]:
+            body = body_for(model, *shape)
+            if MODELS[model] == "deepseek":
+                body["tools"] = [{"function": {}}]
+            request = httpx2.Request("POST", urls[model].replace("/m:", f"/{model}:"), json=body)
+            times.append(
+                micros(statement, body=body, model=model, request=request, transport=transport)
+            )
+        show(f"{name}, {model}", *times)
 
 
 def functions():
@@ -155,6 +239,7 @@ def functions():
         "saved": {"model": {"reasoningEffort": "max"}},
         "new": itertools.count(),
         "listing": listing,
+        "account": effort.explain_request(body_for("gpt-5.5"), "gpt-5.5", "max"),
         "command": llm_effort.command,
     }
     show("µs per call", "built-in rows", "10,000 more rows")
@@ -176,6 +261,8 @@ def functions():
         "command.saved_tier(saved)",
         "command.complete('m')",
         "r.with_model('mine-*', tiers=['low'])",
+        "r.with_provider('mine', urls=['a.example'], like='vllm')",
+        "account.as_dict()",
         "r.with_rejection('gpt-5.5', 'Supported values are: low, high.')",
         "r.with_catalog(listing)  # 1,000 entries",
     ]:
@@ -183,25 +270,39 @@ def functions():
 
 
 def memory():
-    """Grow a process by 200,000 ids, each of which warns, under the default filters."""
-    code = """
+    """Grow a process by calls that each differ and warn, under the default filters."""
+    program = """
 import resource, warnings, llm_effort
 warnings.showwarning = lambda *args: None
 def size(): return int(open("/proc/self/statm").read().split()[1]) * resource.getpagesize()
 before = peak = size()
-for n in range(30_000):
-    llm_effort.translate_request({"messages": []}, f"{('gpt-7', 'acme')[n % 2]}-x{n}", "high")
-    peak = max(peak, size()) if n % 100 == 0 else peak
+for n in range(%d):
+    llm_effort.translate_request(%s)
+    peak = max(peak, size()) if n %% 100 == 0 else peak
 print((peak - before) / 1e6)
 """
-    if sys.platform == "linux":
-        grown = float(subprocess.check_output([sys.executable, "-c", code]))
-        show("growth over 200,000 ids, MB", grown)
+    traffic = {
+        "50,000 ids": (50_000, """{"messages": []}, f"{('gpt-7', 'acme')[n % 2]}-x{n}", "high" """),
+        "10,000 ids of 2,000 characters": (10_000, """{}, f"gpt-7-x{n:02000}", "high" """),
+        "20,000 URLs": (20_000, """{}, "o3", "max", provider=f"https://h{n}.example/{n:0200}" """),
+        "2,000 keys of 200 kB": (2000, """{f"{n:0200000}": 1}, "o3", "max" """),
+    }
+    show("growth", "MB")
+    for name, values in traffic.items() if sys.platform == "linux" else ():
+        show(name, float(subprocess.check_output([sys.executable, "-c", program % values])))
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     # The peers come last, as their imports leave the process slower.
-    for section in sys.argv[1:] or ["imports", "sizes", "functions", "memory", "peers"]:
+    for section in sys.argv[1:] or [
+        "imports",
+        "mixed",
+        "variation",
+        "sizes",
+        "functions",
+        "memory",
+        "peers",
+    ]:
         globals()[section]()
         print()

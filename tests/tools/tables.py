@@ -63,7 +63,11 @@ def host_rows():
     for host in BUILTIN_HOSTS:
         first = f"`{host.name}`", code(host.urls) or "-"
         for api in host.apis:
-            yield *first, api, *(fields_sent(s, provider=host.name, api=api) for s in ("high", False))
+            yield (
+                *first,
+                api,
+                *(fields_sent(s, provider=host.name, api=api) for s in ("high", False)),
+            )
             first = "", ""
 
 

@@ -9,6 +9,7 @@ import enum
 import math
 from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 from .._errors import ArgumentError, wrong_type
@@ -129,6 +130,12 @@ class Found(NamedTuple):
         return isinstance(self.value, frozenset)
 
 
+@lru_cache(maxsize=1024)
+def name_of(path: str) -> str:
+    """The name under which an outline files every spelling of a path from the tables."""
+    return snake_case(path.partition("[")[0])
+
+
 class Outline:
     """An outline, unpacked for planning."""
 
@@ -152,7 +159,7 @@ class Outline:
 
     def at(self, path: str) -> list[Found]:
         """What the body holds at a path from the tables, in any spelling."""
-        return self.by_name.get(snake_case(path.partition("[")[0]), [])
+        return self.by_name.get(name_of(path), [])
 
     def has(self, path: str) -> bool:
         """Whether the body holds anything but null there."""

@@ -109,7 +109,8 @@ def _sparing(patch: Patch, kept: list[OwnField], request: Request) -> Patch:
         in_format = any(f"{snake_case(path)}.".startswith(f"{name}.") for path in _keeps(request))
         return name in fields or not (in_format or request.could_be_the_hosts(removal.path))
 
-    return evolve(patch, removals=tuple(filter(is_known_stale, patch.removals)))
+    held = (removal for removal in patch.removals if request.outline.at(removal.path))
+    return evolve(patch, removals=tuple(filter(is_known_stale, held)))
 
 
 def _keeps(request: Request) -> list[str]:
