@@ -1,7 +1,6 @@
 """`nox` runs lint, types and tests. `nox -l` lists the other sessions."""
 
 import os
-import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -108,17 +107,9 @@ def workflow(session):
 
 @nox.session
 def mutation(session):
-    """Run mutmut, and list the mutants that no test kills."""
-    session.install("-e", ".[test]", "mutmut")
-    copy = Path(session.create_tmp(), "project")
-    shutil.rmtree(copy, ignore_errors=True)
-    shutil.copytree(".", copy, ignore=shutil.ignore_patterns(".*", "__pycache__"))
-    for path in copy.glob("src/**/*.py"):  # mutmut passes over decorated functions.
-        source = re.sub(r"(?m)^@(lru_)?cache\b.*\n", "", path.read_text("utf-8"))
-        path.write_text(source, "utf-8")
-    with session.chdir(copy):
-        session.run("mutmut", "run", *session.posargs)
-        session.run("mutmut", "results")
+    """Try each of mutmut's mutants on the quick tests, and list those that none kills."""
+    session.install("-e", ".[test]", "mutmut==3.10.0")
+    session.run("pytest", "-p", "tools.mutation", "-s", *session.posargs)
 
 
 @nox.session

@@ -146,6 +146,13 @@ def test_off_in_the_body_beats_claudes_turns_only_with_no_tier():
     assert at(send(body, "claude-opus-5", "low"), "thinking.type") == "adaptive"
 
 
+def test_they_are_left_out_where_the_body_forbids_reasoning():
+    registry = Registry.builtin().with_model("claude-opus-5", forbids=["forced-tool"])
+    body = claude(system("high"), USER, tool_choice={"type": "any"})
+    out = send(body, "claude-opus-5", "high", registry=registry)
+    assert (out["messages"], out["thinking"]) == ([USER], {"type": "disabled"})
+
+
 def test_another_apis_kind_is_left_out():
     out = send(claude(system("low"), USER, chat_update("max"), USER), OPUS, "low")
     assert out["messages"] == [system("low"), USER, USER]
@@ -170,7 +177,7 @@ def test_the_beta_goes_where_the_endpoint_reads_it():
     ("options", "kwargs"),
     [
         ({}, {"extra_headers": {"Anthropic-Beta": "mine", "X-Other": "1"}}),
-        ({}, {"betas": ["mine"]}),
+        ({}, {"betas": ["mine"], "extra_headers": {"X-Other": "1"}}),
         ({"default_headers": {"anthropic-beta": "mine"}}, {}),
         ({}, {"betas": ["mine", BETA]}),
     ],

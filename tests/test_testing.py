@@ -3,7 +3,8 @@
 import pytest
 from support import CHAT
 
-from llm_effort import Registry, testing
+from llm_effort import Registry, capabilities_for, explain_request, testing
+from llm_effort.testing.checks import _ladder_faults
 
 BUILTIN = Registry.builtin()
 
@@ -49,6 +50,13 @@ def test_a_built_in_row_passes(model, provider):
 def test_a_rows_fault_is_named(fields, fault):
     with pytest.raises(AssertionError, match=f"^acme on .*({fault})"):
         testing.check_model("acme", registry=BUILTIN.with_model("acme", **fields))
+
+
+def test_a_ladder_that_falls_is_a_fault():
+    """No row that passes the schema gives one, so this ladder is put in the wrong order."""
+    ladder = [explain_request(CHAT, "o3", tier) for tier in ("high", "low")]
+    faults = _ladder_faults(ladder, capabilities_for("o3"), 900)
+    assert [*faults] == ["low buys less than high under a cap of 900"]
 
 
 def test_one_request_can_be_checked():

@@ -178,9 +178,6 @@ class Vocabulary:
             keys.update(api.marks, api.telltales, *(q.keys for q in api.conditions.values()))
         return frozenset(keys)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return vocabulary_with, (self.formats[len(TABLE["formats"]) :],)
-
 
 def _kind(path: str, form: Format) -> Literal["switch", "level", "budget"]:
     return "level" if path in form.level else "budget" if path == form.budget else "switch"

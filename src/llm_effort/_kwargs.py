@@ -25,6 +25,10 @@ _SDK_OPTIONS = ("timeout", "extra_headers", "extra_query")
 _CONFIG, _WIRE_CONFIG = "config", "generation_config"
 # The anthropic package sends an API version that refuses sampling.
 _FROM_SDK: Given = (("versioned", True),)
+# Marks a key that came from `extra_body`, and so must go back there.
+_FROM_BODY = object()
+# The keywords that are merged with their twin in `extra_body`.
+_MERGED = {keyword for api in APIS.values() for keyword in api.sdk_keywords}
 
 
 def translate_kwargs(
@@ -132,10 +136,6 @@ def _merge_extra(body: dict[str, Any], relevant: Set[str]) -> dict[str, Any]:
                 back[key] = _FROM_BODY
             body[key] = value
     return back
-
-
-_FROM_BODY = object()
-_MERGED = {keyword for api in APIS.values() for keyword in api.sdk_keywords}
 
 
 def _move_to_extra(out: dict[str, Any], back: dict[str, Any], not_keywords: Set[str]) -> None:

@@ -10,8 +10,8 @@ from ._errors import NoValidRequestError
 from ._plan.reading import Given
 from ._registry.registry import Registry, chosen
 from ._rejections.lessons import narrowed
-from ._rejections.remedies import REMEDIES, Refusal
 from ._rejections.wordings import error_text, finding_in
+from ._remedies import REMEDIES, Refusal
 from ._schema import EMPTY
 from ._translate import plan_of, reading_of, request_of
 

@@ -61,10 +61,10 @@ class EffortTransport(_Transport):  # type: ignore[misc]
         return registry if made_from is base else self._learn({})
 
     def _learn(self, lessons: dict[Any, Any]) -> Registry:
+        """Lay all lessons over the base, which `register_model` may have replaced meanwhile."""
         with self._lock:
             base = chosen(self._given)
-            for place, lesson in lessons.items():
-                self._lessons[place] = lesson
+            self._lessons |= lessons
             registry = base._with_lessons(self._lessons) if self._lessons else base
             kept = registry._tables.lessons  # The registry bounds how many there are.
             self._lessons = {place: kept[place] for place in self._lessons if place in kept}
@@ -76,7 +76,7 @@ class EffortTransport(_Transport):  # type: ignore[misc]
         return start_exchange(request, parse_setting(tier), self._provider, self.registry)
 
     def _finish(self, exchange: Exchange) -> None:
-        """Keep what a request's errors taught, now that the cure has been accepted."""
+        """Keep what a request's errors taught, now that the host no longer refuses it."""
         if exchange.lessons:
             self._learn(exchange.lessons)
 
@@ -131,8 +131,10 @@ class EffortTransport(_Transport):  # type: ignore[misc]
         return await self._client(request, "AsyncClient").send(request, stream=True)
 
     def _client(self, request: Any, kind: str) -> Any:
-        """A whole client, as only a client reads HTTPS_PROXY and NO_PROXY. Timeouts come with
-        each request."""
+        """A whole client, as only a client reads HTTPS_PROXY and NO_PROXY.
+
+        It needs no timeouts of its own, as they come with each request.
+        """
         library = _library_of(request)
         make = getattr(library, kind)
         with self._lock:

@@ -59,6 +59,15 @@ def test_a_ceiling_switches_nothing_on_and_raises_nothing():
     )
 
 
+def test_a_fallbacks_budget_is_lowered_where_the_format_has_no_level():
+    body = {
+        **MESSAGES,
+        "fallbacks": [{"model": "claude-sonnet-4-5", "thinking": {"budget_tokens": 9000}}],
+    }
+    out = send(body, "claude-haiku-4-5", None, api="openai-chat", registry=LOW)
+    assert out["fallbacks"] == [{"model": "claude-sonnet-4-5", "thinking": {"budget_tokens": 2048}}]
+
+
 def test_a_gateways_other_models_lower_the_whole_request():
     registry = BUILTIN.with_model("claude-*", ceiling="medium")
     body = {**CHAT, "models": ["anthropic/claude-opus-5", None]}

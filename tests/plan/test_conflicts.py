@@ -5,7 +5,7 @@ from enum import StrEnum
 import pytest
 from support import CHAT, CONVERSE, GEMINI, MESSAGES, RESPONSES, TOOLS, USER, added, at, send
 
-from llm_effort import NoValidRequestError, explain_request
+from llm_effort import NoValidRequestError, Registry, explain_request
 
 Choice = StrEnum("Choice", ["REQUIRED"])
 NAMED = {"type": "function", "function": {"name": "calc"}}
@@ -186,3 +186,11 @@ def test_off_is_no_conflict_and_a_small_cap_names_its_field():
     assert explain_request({**CHAT, OLD: 4000}, "claude-haiku-4-5", "max").notes == (
         "max → medium to fit the output cap; for more, raise or remove max_tokens",
     )
+
+
+def test_a_guess_that_may_not_stop_keeps_its_effort_beside_a_conflict():
+    registry = Registry.builtin().with_model("claude-opus-7", forbids=["forced-tool"])
+    body = {**MESSAGES, "tool_choice": {"type": "any"}}
+    assert send(body, "claude-opus-7", "high", registry=registry)["output_config"] == {
+        "effort": "high"
+    }

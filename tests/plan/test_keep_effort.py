@@ -29,6 +29,9 @@ from llm_effort import (
         ({"disable_reasoning": True}, "False"),
         ({"reasoning_effort": "none"}, "False"),
         ({"think": "medium"}, "medium"),
+        ({"think": 4000}, "medium"),
+        ({"enable_thinking": 0}, "False"),
+        ({"disable_reasoning": 1}, "False"),
         ({"generation_config": {"thinking_config": {"thinking_level": "HIGH"}}}, "high"),
         (
             {"additionalModelRequestFields": {"reasoningConfig": {"maxReasoningEffort": "low"}}},
@@ -101,6 +104,7 @@ FORCED = {"tools": TOOLS, "tool_choice": "required"}
         ("qwen/qwen3-32b", "groq", {**CHAT, "reasoning_effort": "default"}),
         ("glm-5.3", "https://api.z.ai/api/anthropic", {**MESSAGES, **thinking("adaptive"), **level("max")}),
         ("glm-4.7", "https://api.z.ai/api/anthropic", {**MESSAGES, **thinking("enabled", budget_tokens=31999)}),
+        ("llama3.1:8b", "ollama", {**CHAT, "think": False}),
         ("acme", None, {**CHAT, "reasoning_effort": "ultra", "thinking": {"new": 1}}),
     ],
 )

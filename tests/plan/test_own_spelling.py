@@ -31,11 +31,12 @@ def variables(**values):
         ("acme", {"thinking_token_budget": 9}, False, {"reasoning_effort": "none"}),
         ("claude-opus-6", {"reasoning_effort": "high"}, False, {"reasoning_effort": "low"}),
         ("acme", {"thinking_budget": 9, "reasoning_budget": 9}, "low", {"reasoning_budget": 2048}),
+        ("acme", {"additionalModelRequestFields": {"reasoning_effort": "low"}}, "low", {}),
         ("gpt-4o", {"enable_thinking": True}, "low", {}),
     ],
 )
 def test_the_callers_fields_are_kept_and_set_to_the_tier(model, before, tier, after):
-    assert send({**CHAT, **before}, model, tier, **LOCAL) == {**CHAT, **after}
+    assert send({**CHAT, **before}, model, tier, api="openai-chat", **LOCAL) == {**CHAT, **after}
 # fmt: on
 
 

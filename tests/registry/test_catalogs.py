@@ -6,9 +6,9 @@ from anthropic.pagination import SyncPage
 from anthropic.types import ModelInfo
 from hypothesis import given
 from hypothesis import strategies as st
-from support import GEMINI, MESSAGES, added, at, send
+from support import CHAT, GEMINI, MESSAGES, added, at, send
 
-from llm_effort import EffortError, Registry, capabilities_for, explain_request
+from llm_effort import ABSENT, EffortError, Registry, capabilities_for, explain_request
 
 BUILTIN = Registry.builtin()
 ALL = "low medium high xhigh max"
@@ -228,3 +228,17 @@ def test_a_gateway_is_never_a_listed_models_home():
 
 def test_a_catalogs_id_is_never_a_glob():
     assert BUILTIN.with_catalog([{"id": "gpt-*", "reasoning": {"mandatory": True}}]) is BUILTIN
+
+
+@pytest.mark.parametrize(
+    ("stated", "path", "value"),
+    [
+        ({"default_effort": "high"}, "reasoning.effort", "low"),
+        ({"default_effort": "low"}, "reasoning", ABSENT),
+        ({"default_effort": "high", "default_enabled": False}, "reasoning", ABSENT),
+    ],
+)
+def test_a_listed_default_decides_whether_a_ceiling_must_act(stated, path, value):
+    listing = [{"id": "a/b", "reasoning": {"supported_efforts": ["low", "high"], **stated}}]
+    registry = Registry.builtin().with_catalog(listing).with_model("*", ceiling="low")
+    assert at(send(CHAT, "a/b", None, provider="openrouter", registry=registry), path) == value

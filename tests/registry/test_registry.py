@@ -21,6 +21,7 @@ from llm_effort import (
     register_model,
     translate_request,
 )
+from llm_effort._registry.registry import Default
 
 ROWS = Path(__file__).parents[1] / "stored" / "rows-v1.toml"
 BUILTIN = Registry.builtin()
@@ -57,6 +58,7 @@ def test_public_values_pickle():
         [{"id": "a/b", "reasoning": {"mandatory": True}}]
     )
     caps = capabilities_for("claude-haiku-4-5", registry=registry)
+    assert llm_effort.to_anthropic_thinking("max", caps).apply({})["thinking"]["type"] == "enabled"
     hashable = [registry, caps, llm_effort.to_anthropic_thinking("max", caps), llm_effort.ABSENT]
     reply = command.run("", {}, "gpt-5.5")
     for value in [*hashable, reply, explain_request(MESSAGES, "gpt-5.5", "max")]:
@@ -96,3 +98,10 @@ def test_a_child_that_is_forked_while_another_thread_registers_can_register():
     child.join(10)
     child.kill()
     assert child.exitcode == 0
+
+
+def test_a_renewed_lock_is_free_though_the_old_one_is_held():
+    """The test above shows this in a child, where coverage is not measured."""
+    with Default.lock:
+        Default.renew_lock()
+        assert not Default.lock.locked()

@@ -1,7 +1,6 @@
 """The built-in tables: every row and every host."""
 
 import os
-import runpy
 import shutil
 import subprocess
 import sys
@@ -12,7 +11,6 @@ from support import BODIES, TIERS
 
 import llm_effort
 from llm_effort import NoValidRequestError, capabilities_for, explain_request
-from llm_effort._pyinstaller import hook_folders
 from llm_effort._registry.builtin import builtin_rows, lineage
 from llm_effort._registry.hosts import BUILTIN_HOSTS
 
@@ -64,9 +62,3 @@ def test_the_tables_can_be_read_with_windows_line_ends(tmp_path):
     code = "import llm_effort as e; print(e.translate_request({}, 'o3', 'low'))"
     printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
     assert printed.strip() == "{'reasoning_effort': 'low'}"
-
-
-def test_pyinstallers_hook_collects_every_table():
-    hook = runpy.run_path(str(Path(*hook_folders(), "hook-llm_effort.py")))
-    collected = {Path(folder, Path(file).name).as_posix() for file, folder in hook["datas"]}
-    assert {"llm_effort/data/formats.toml", "llm_effort/data/models/openai.toml"} < collected

@@ -49,6 +49,21 @@ def test_an_error_in_any_form(error):
     assert isinstance(recovery.changes[0], Change)
 
 
+def test_a_level_that_we_do_not_know_goes_when_it_is_refused():
+    body = {**CHAT, "reasoning_effort": "ultra"}
+    assert recover(body, "acme", LEVELS.replace("max", "ultra"), **HOST).body == CHAT
+
+
+def test_one_error_can_refuse_an_effort_and_a_sampling_parameter():
+    error = "Unrecognized request arguments supplied: reasoning_effort, top_k"
+    assert recover({**AT_MAX, "top_k": 3}, "acme", error, **HOST).body == CHAT
+
+
+def test_a_lone_max_is_no_list_of_efforts():
+    body = {**CHAT, "reasoning_effort": "low"}
+    assert recover(body, "acme", "Invalid plan. Supported values are: 'max'.", **HOST) is None
+
+
 def test_what_is_no_error_is_refused_and_what_is_huge_is_cut():
     with pytest.raises(ArgumentError, match="the error must be a string, an exception or a parsed"):
         recover(AT_MAX, "acme", None)

@@ -69,9 +69,8 @@ class Api(NamedTuple):
     forget_reasoning: Callable[[Turns], Tree] | None = None
     # Its own kind of effort turn, then any of another API that can be left in the same list.
     effort_turns: tuple[EffortTurn, ...] = ()
-    awaits_tool: Callable[[Turn], bool] | None = (
-        None  # Whether a last turn leaves a tool loop open.
-    )
+    # Whether a last turn leaves a tool loop open.
+    awaits_tool: Callable[[Turn], bool] | None = None
     betas: Mapping[str, str] = EMPTY  # The beta that a field needs, by the field's path.
     beta_list: str = ""  # Where the body lists its betas, if it can.
 

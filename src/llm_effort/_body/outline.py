@@ -70,9 +70,10 @@ def summarise(value: Any, watch: Watch | str, scale: Scale) -> Hashable:
     if kind is int:
         return scale.steps[bisect_left(scale.steps, value)]
     if kind is str:
-        if value in scale.words:
-            return value
-        return value if len(value) <= _LONGEST_WORD and squeezed(value) in scale.words else OTHER
+        word: str = value
+        if word in scale.words:
+            return word
+        return word if len(word) <= _LONGEST_WORD and squeezed(word) in scale.words else OTHER
     if kind is dict and type(watch) is dict:
         pairs = []
         for key, inner in value.items():

@@ -120,9 +120,7 @@ def _clamp_each(
         elif found.get(position + 1) is kind and not kind.may_be_adjacent:
             edits[position] = _without_effort(turns[position], kind, _ADJACENT)
         else:
-            new = clamped.get(
-                squeezed(str(word)) if isinstance(word, str) else str(word), for_unknown_words
-            )
+            new = clamped.get(squeezed(str(word)), for_unknown_words)
             if new is not None and new != word:
                 edits[position] = nest(kind.effort, Edit(new, "the nearest effort allowed here"))
     return edits

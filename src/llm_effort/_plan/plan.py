@@ -71,22 +71,19 @@ def make_plan(endpoint: Endpoint, setting: Setting | None, outline: Outline) -> 
         where = f"{endpoint.model} on {endpoint.host.name} ({request.caps.api})"
         raise NoValidRequestError(f"{where} {hopeless}")
 
+    asked = asked_for(request) if setting is None else None
     held: HeldEffort | None = outline.answers.get("held-effort")
     decision = _beside_effort_turns(held, setting, request) if held else None
     keeps_turns = decision is not None
     if decision is None:
         # Without its turns, the effort that they held must go to the top level.
         wanted = setting_in(held.last, request.caps) if held and setting is None else setting
-        asked = asked_for(request) if setting is None else None
         is_off = asked is not None and asked.means is False
         decision = keep_effort(request) if wanted is None or is_off else set_effort(wanted, request)
 
     plan = Plan(endpoint)
-    plan.tier = decision.tier if decision.tier != MINIMAL else EffortTier.LOW
-    asked = asked_for(request) if setting is None else None
-    plan.requested = asked.setting if asked else setting
-    if plan.requested == MINIMAL:
-        plan.requested = EffortTier.LOW
+    plan.tier = _as_reported(decision.tier)
+    plan.requested = _as_reported(asked.setting if asked else setting)
     rival_edits, rival_notes = _rivals(decision, setting, request)
     plan.edits = {**_one_cap(request), **edits_for(decision.patch, outline), **rival_edits}
     plan.repairs = tuple(_repairs(decision, held, keeps_turns, request))
@@ -106,6 +103,11 @@ def make_plan(endpoint: Endpoint, setting: Setting | None, outline: Outline) -> 
         effort = setting_name(asked.setting if asked else setting)
         plan.warning = f"{endpoint.model} at effort {effort}: {'. Also, '.join(plan.notes)}"
     return plan
+
+
+def _as_reported(setting: Setting | None) -> Setting | None:
+    """A `Translation` names only tiers and off, so minimal counts as low."""
+    return EffortTier.LOW if setting == MINIMAL else setting
 
 
 def _beside_effort_turns(
@@ -148,9 +150,8 @@ def _rivals(
 ) -> tuple[Tree, list[str]]:
     """Report a field that sets the effort and beats ours. Under a ceiling, lower it."""
     caps, edits, said = request.caps, {}, []
-    for name in (
-        name for name in RIVALS if name in caps.outranked_by and request.outline.has(name)
-    ):
+    outranking = [name for name in RIVALS if name in caps.outranked_by]
+    for name in filter(request.outline.has, outranking):
         means = meaning(request.outline[name,].value, EffortField(name, "level"), caps)
         tier = means if isinstance(means, EffortTier) else EffortTier.MAX
         if request.ceiling and tier > request.ceiling and (level := request.level_for(tier)):

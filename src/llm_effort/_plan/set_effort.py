@@ -29,7 +29,7 @@ def set_effort(setting: Setting, request: Request) -> Decision:
         request = request._replace(caps=with_facts(request.caps, off=False))
 
     conflict = next(filter(outline.meets, caps.forbids), None)
-    if conflict and setting is not False and (caps.off or request.may_stop):
+    if conflict and setting is not False and request.may_stop:
         stopped = _decide(False, request)
         if stopped.tier is False:
             return stopped._replace(notes=(conflict_note(conflict),))

@@ -16,8 +16,9 @@ from .builtin import Lineage
 from .providers import Provider
 from .rows import Row, parse_facts
 
-_ADDED_TO_HOSTS = ("refuses", "forbids", "never", "rejects", "tolerates")
-_TAKEN_FROM_MAKER = ("refuses", "forbids", "never", "history", "keeps", "lacks")
+_CONFLICTS = ("refuses", "forbids", "never")
+_ADDED_TO_HOSTS = (*_CONFLICTS, "rejects", "tolerates")
+_TAKEN_FROM_MAKER = (*_CONFLICTS, "history", "keeps", "lacks")
 _DESCRIBING = {"tiers", "budgets", "reasons"}  # The facts that say what kind of model it is.
 _PLAIN = {api: parse_facts(facts) for api, facts in TABLE["plain"].items()}
 
@@ -94,11 +95,9 @@ def merge(
     endpoint = host.apis.get(api, EMPTY)
     if not described:
         endpoint = _for_any_model(endpoint, api)
-    defaults = (
-        {}
-        if stack.builtin.rows
-        else dict((maker if home_of(stack.own) and maker else host).defaults)
-    )
+    # A built-in row is complete. Any other starts from its own host's defaults, or this one's.
+    home = maker if maker and home_of(stack.own) else host
+    defaults = {} if stack.builtin.rows else dict(home.defaults)
     if "budgets" in model:
         defaults.pop("tiers", None)
     facts = {**_PLAIN[api], **defaults, **endpoint, **model}
@@ -152,7 +151,7 @@ def _for_any_model(endpoint: Mapping[str, Any], api: str) -> dict[str, Any]:
 
     The rules for requests that reason are left out. Effort turns are not known to be refused.
     """
-    facts = {name: value for name, value in endpoint.items() if name not in _TAKEN_FROM_MAKER[:3]}
+    facts = {name: value for name, value in endpoint.items() if name not in _CONFLICTS}
     repairs = endpoint.get("history", ())
     facts["history"] = [r for r in repairs if "thinking" not in repair_named(r, APIS[api]).when]
     facts["outranked_by"] = [kind.name for kind in APIS[api].effort_turns[:1]]

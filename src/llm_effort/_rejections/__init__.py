@@ -1,1 +1,1 @@
-"""A provider's error: what it says, what that teaches, and what to send next."""
+"""A provider's error: what it says, and what that teaches. Nothing here sees a request."""

@@ -14,19 +14,8 @@ MAX_MESSAGE = 100_000
 _LADDER = {"none", MINIMAL, *(tier.value for tier in TIERS)}
 _OTHER_VALUES = {"default", "auto", "ultra", "true", "false", "off", "adaptive", "null"}
 # What stands between the values of a list: conjunctions, and the class name in an enum's repr.
-_FILLER = {
-    "and",
-    "or",
-    "are",
-    "is",
-    "the",
-    "following",
-    "reasoningeffort",
-    "of",
-    "one",
-    "in",
-    "only",
-}
+_FILLER = {"and", "or", "are", "is", "the", "following", "of", "one", "in", "only"}
+_FILLER |= {"reasoningeffort"}
 _ADVICE = ("below", "above", "lower", "higher")
 _LISTING_KINDS = ("levels", "schema-levels")
 # Names that providers write as words, each with the field that it stands for.
