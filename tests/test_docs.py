@@ -4,37 +4,37 @@ import doctest
 import json
 import os
 import re
-import runpy
 import subprocess
 import sys
 from pathlib import Path
 
-import anthropic
-import httpx2
-import openai
 import pytest
+from attrs import fields
 from support import USER
-from tools import model_table
+from tools import tables
 
 import llm_effort
-from llm_effort._conditions import CONDITIONS
-from llm_effort._history import REPAIRS
-from llm_effort._registry.hosts import BUILTIN_HOSTS
-
-PROVIDERS = {h.name: h for h in BUILTIN_HOSTS}
-from llm_effort._rows import RowFields
+from llm_effort import command, testing
+from llm_effort._apis import APIS, REPAIRS
+from llm_effort._apis.conditions import CONDITIONS
+from llm_effort._registry.providers import PROVIDER_TYPES
+from llm_effort._registry.rows import ROW_TYPES
 
 ROOT = Path(__file__).parents[1]
 DOCS, EXAMPLES = ROOT / "docs", ROOT / "docs" / "examples"
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(DOCS.glob("*.md"))]
+# `nox -s frameworks` runs this page's examples, as they need the frameworks installed.
+RUN_ELSEWHERE = DOCS / "frameworks.md"
 
 
 def read(path):
     return path.read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_a_pages_examples_run_and_its_links_lead_somewhere(page, server, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if p != RUN_ELSEWHERE], ids=lambda page: page.name
+)
+def test_a_pages_examples_run(page, server, tmp_path, monkeypatch):
     for name in ("OPENAI_BASE_URL", "ANTHROPIC_BASE_URL", "GOOGLE_GEMINI_BASE_URL"):
         monkeypatch.setenv(name, server.url)
     for name in ("AWS_ENDPOINT_URL_BEDROCK_RUNTIME", "OLLAMA_HOST"):
@@ -43,10 +43,9 @@ def test_a_pages_examples_run_and_its_links_lead_somewhere(page, server, tmp_pat
         monkeypatch.setenv(f"{name}_KEY", "dummy")
     monkeypatch.setenv("AWS_ACCESS_KEY_ID", "dummy")
     monkeypatch.setenv("AWS_DEFAULT_REGION", "us-east-1")
-    monkeypatch.syspath_prepend(EXAMPLES)
     monkeypatch.chdir(tmp_path)
 
-    names, calls = {}, 0
+    names, calls = {"__name__": "example"}, 0
     for kind, code in re.findall(r"^```(\w+)\n(.*?)^```", read(page), re.M | re.S):
         if kind == "pycon":
             test = doctest.DocTestParser().get_doctest(code, names, page.name, str(page), 0)
@@ -60,19 +59,33 @@ def test_a_pages_examples_run_and_its_links_lead_somewhere(page, server, tmp_pat
         else:
             assert code.endswith("quickstart.py\n") or code in read(ROOT / ".ci" / "run")
     assert len(server.received) == calls
-    for link in re.findall(r"\]\(([^)#]+)", read(page)):
-        assert (page.parent / link).exists()
 
 
-def test_the_model_table_is_current():
-    assert read(model_table.PAGE) == model_table.page(), "run `nox -s table`"
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_pages_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", read(page)):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", read(target).lower())
+            assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+    assert page.parent == ROOT or f"docs/{page.name}" in read(ROOT / "README.md")
+
+
+def test_the_generated_pages_are_current():
+    for path, text in tables.pages().items():
+        assert read(path) == text, "run `nox -s table`"
 
 
 @pytest.mark.parametrize(
     ("page", "names"),
     [
-        ("providers.md", [*PROVIDERS, *REPAIRS]),
-        ("adding-a-model.md", [*RowFields.__annotations__, *CONDITIONS]),
+        ("terms.md", APIS),
+        ("conflicts.md", REPAIRS),
+        ("adding-a-model.md", [*ROW_TYPES, *CONDITIONS]),
+        ("adding-a-host.md", [*PROVIDER_TYPES, *(f.name for f in fields(llm_effort.Format))]),
+        ("effort-command.md", command.__all__),
+        ("testing.md", testing.__all__),
         ("api.md", llm_effort.__all__),
     ],
 )
@@ -81,9 +94,11 @@ def test_a_reference_page_names_everything(page, names):
 
 
 def example(name, *args, typed="", **env):
-    env = {**os.environ, "AGENT_API_KEY": "", "PYTHONUTF8": "1", **env}
-    command = [sys.executable, EXAMPLES / name, *args]
-    return subprocess.check_output(command, input=typed, encoding="utf-8", env=env)
+    env = {**os.environ, "AGENT_API_KEY": "", "AGENT_EFFORT": "", "PYTHONUTF8": "1", **env}
+    program = [sys.executable, EXAMPLES / name, *args]
+    return subprocess.check_output(
+        program, input=typed, encoding="utf-8", errors="replace", env=env
+    )
 
 
 def test_the_quickstart():
@@ -92,11 +107,18 @@ def test_the_quickstart():
     assert "deepseek-flash (deepseek, openai-chat): xhigh → max" in printed
 
 
+def test_the_examples_survive_a_console_without_arrows(tmp_path):
+    console = {"PYTHONIOENCODING": "cp1252"}
+    assert "xhigh ? max" in example("quickstart.py", **console)
+    typed = "/model o3\n/effort max\n"
+    assert "max ? high" in example("agent.py", tmp_path / "s.json", typed=typed, **console)
+
+
 def test_the_agent_keeps_its_setting_across_models_and_restarts(tmp_path):
     settings = tmp_path / "settings.json"
     first = example("agent.py", settings, typed="/effort max\n/model z-ai/glm-5.3\n/quit\nHi\n")
     assert first.splitlines() == [
-        "Reasoning effort set to max (max → xhigh on this model).",
+        "Reasoning effort set to max.",
         "z-ai/glm-5.3 · max",
     ]
     assert json.loads(example("agent.py", settings, typed="Hi\n")) == {
@@ -104,27 +126,28 @@ def test_the_agent_keeps_its_setting_across_models_and_restarts(tmp_path):
         "messages": [USER],
         "reasoning": {"effort": "max"},
     }
-    assert "* max" in example("agent.py", settings, typed="/effort\n")
+    assert "* max" in example("agent.py", settings, typed="/effort\n/effort default\n")
+    assert json.loads(read(settings)) == {"model": {"name": "z-ai/glm-5.3"}}
+
+
+def test_the_agent_only_appends_to_its_request_when_the_effort_changes(tmp_path):
+    typed = "Hi\n/effort low\nHi\n"
+    printed = example("agent.py", tmp_path / "s.json", typed=typed, AGENT_EFFORT="high")
+    first, second = map(json.loads, re.findall(r"(?ms)^\{.*?^\}", printed))
+    turn = {
+        "role": "system",
+        "content": "",
+        "configuration_update": {"reasoning": {"effort": "low"}},
+    }
+    assert first["reasoning"] == {"effort": "high"}
+    assert second == {**first, "messages": [*first["messages"], turn, USER]}
 
 
 def test_the_agent_sends_when_it_has_a_key(tmp_path, server):
     env = {"AGENT_API_KEY": "dummy", "AGENT_BASE_URL": server.url}
-    printed = example("agent.py", tmp_path / "s.json", typed="/effort low\nHi\nAgain\n", **env)
-    assert printed.splitlines()[1:] == ["51", "51"]
-    assert server.last(without="messages") == {"model": "openai/gpt-5.5", "reasoning_effort": "low"}
-
-
-def test_the_transport_translates_each_clients_requests(server):
-    transport = runpy.run_path(str(EXAMPLES / "transport.py"))["EffortTransport"]
-
-    def client(kind):
-        http = httpx2.Client(transport=transport("low"))
-        return kind(api_key="dummy", base_url=server.url, http_client=http)
-
-    with client(openai.OpenAI) as gpt, client(anthropic.Anthropic) as claude:
-        gpt.responses.create(model="o3", input="Hi", temperature=0)
-        assert server.last() == {"model": "o3", "input": "Hi", "reasoning": {"effort": "low"}}
-        claude.messages.create(model="claude-opus-5", max_tokens=9, messages=[USER])
-        assert server.last()["output_config"] == {"effort": "low"}
-        gpt.post("/embeddings", body={"model": "o3"}, cast_to=object)
-        assert server.last() == {"model": "o3"}
+    printed = example("agent.py", tmp_path / "s.json", typed="Hi\n/effort off\nAgain\n", **env)
+    assert printed.splitlines() == ["51", "Reasoning effort set to off.", "51"]
+    assert server.last(without="messages") == {
+        "model": "openai/gpt-6-sol",
+        "reasoning_effort": "none",
+    }

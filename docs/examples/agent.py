@@ -4,7 +4,8 @@
     python agent.py [settings.json]
 
 It prints the request that it would send. With AGENT_API_KEY set and openai installed, it sends
-the request to AGENT_BASE_URL, which is OpenRouter unless you set it.
+the request to AGENT_BASE_URL, which is OpenRouter unless you set it. AGENT_EFFORT, such as "high"
+or "off", sets the effort at the start.
 """
 
 import json
@@ -17,7 +18,14 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import Completer, Completion
 from prompt_toolkit.shortcuts import choice
 
-from llm_effort import EffortError, EffortWarning, command, translate_kwargs, translate_request
+from llm_effort import (
+    EffortError,
+    EffortWarning,
+    command,
+    effort_turns,
+    translate_kwargs,
+    translate_request,
+)
 
 HOST = {
     "provider": os.environ.get("AGENT_BASE_URL", "https://openrouter.ai/api/v1"),
@@ -26,6 +34,8 @@ HOST = {
 
 
 class Commands(Completer):
+    """Completes the commands' names, and the words that /effort takes."""
+
     def get_completions(self, document, event):
         name, space, typed = document.text_before_cursor.partition(" ")
         if name == "/effort" and space:
@@ -36,13 +46,15 @@ class Commands(Completer):
 
 
 class Agent:
+    """One conversation, with settings that are saved at each change."""
+
     def __init__(self, path, interactive):
         self.path, self.interactive, self.messages = path, interactive, []
         self.settings = json.loads(path.read_bytes()) if path.exists() else {}
 
     @property
     def model(self):
-        return self.settings.get("model", {}).get("name", "openai/gpt-5.5")
+        return self.settings.get("model", {}).get("name", "openai/gpt-6-sol")
 
     def save(self, settings):
         self.settings = settings
@@ -66,15 +78,17 @@ class Agent:
         return self.status()
 
     def chat(self, text):
-        self.messages.append({"role": "user", "content": text})
         request = {"model": self.model, "messages": self.messages}
         tier = command.saved_tier(self.settings)
+        # Where the model allows it, a change of effort joins the history and the cache is kept.
+        self.messages += effort_turns(request, self.model, tier, **HOST)
+        self.messages.append({"role": "user", "content": text})
         if not (key := os.environ.get("AGENT_API_KEY")):
             return json.dumps(translate_request(request, self.model, tier, **HOST), indent=2)
         import openai
 
         with openai.OpenAI(api_key=key, base_url=HOST["provider"]) as client:
-            kwargs = translate_kwargs(request, self.model, tier, **HOST)
+            kwargs = translate_kwargs(request, self.model, tier, provider=client)
             self.messages.append(client.chat.completions.create(**kwargs).choices[0].message)
         return self.messages[-1].content
 
@@ -95,8 +109,11 @@ def prompts(agent):
 
 def main():
     warnings.simplefilter("ignore", EffortWarning)  # The status line shows what a tier becomes.
+    sys.stdout.reconfigure(errors="replace")  # Some consoles have no arrow.
     path = Path(sys.argv[1]) if sys.argv[1:] else Path.home() / ".effort-agent.json"
     agent = Agent(path, sys.stdin.isatty())
+    if effort := os.environ.get("AGENT_EFFORT"):
+        print(agent.effort(effort))
     for line in filter(None, map(str.strip, prompts(agent) if agent.interactive else sys.stdin)):
         if line == "/quit":
             break

@@ -1,6 +1,10 @@
 """One request and one setting, translated for six models. Nothing is sent."""
 
+import sys
+
 from llm_effort import explain_request
+
+sys.stdout.reconfigure(errors="replace")  # Some consoles have no arrow.
 
 request = {
     "messages": [{"role": "user", "content": "Why is the sky blue?"}],

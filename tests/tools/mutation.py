@@ -22,6 +22,7 @@ import coverage
 import libcst
 import pytest
 from _pytest.runner import runtestprotocol
+from _pytest.warnings import catch_warnings_for_item
 from mutmut.mutation.file_mutation import create_mutations, deep_replace
 
 import llm_effort
@@ -113,7 +114,8 @@ def _in_class(mutant):
 
 
 def passes(test):
-    return not any(report.failed for report in runtestprotocol(test, log=False))
+    with catch_warnings_for_item(test.config, test.ihook, "runtest", test):
+        return not any(report.failed for report in runtestprotocol(test, log=False))
 
 
 def tests_by_line(tests, live):
@@ -204,6 +206,7 @@ def pytest_runtestloop(session):
             else:
                 survivors += 1
                 print(mutant, flush=True)
+        print(f"{file.name} is done: {survivors:,} of {total:,} have survived so far", flush=True)
         session.config.cache.set(
             "mutation/killers", session.config.cache.get("mutation/killers", {}) | killers
         )
