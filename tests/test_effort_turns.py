@@ -54,6 +54,10 @@ RESULT = {"role": "user", "content": [{"type": "tool_result", "tool_use_id": "1"
         (SOL, None, {"input": [update("low"), USER, REPLY]}, "max", [update("max")]),
         (SOL, None, {"input": [], "previous_response_id": "r", "reasoning": {"effort": "low"}}, "low", [update("low")]),
         ("gpt-6-astra", "https://llm.example/v1", {"input": [update("low"), USER, REPLY]}, "max", [update("max")]),
+        (SOL, None, {"input": [USER, REPLY], "conversation": "c", "reasoning": {"effort": "low"}}, "low", [update("low")]),
+        (SOL, None, {"input": [USER], "reasoning": {"effort": "low"}}, "low", [update("low")]),
+        (SOL, None, {"input": [update("low"), USER]}, "max", [update("max")]),
+        (OPUS, None, claude(system("low"), USER, {"role": "assistant", "content": [{"type": "text"}]}), "max", [system("max")]),
         # Nothing changes.
         (SOL, None, {"input": [update("low"), USER, REPLY]}, "low", []),
         (SOL, None, {"input": [USER, REPLY], "reasoning": {"effort": "low"}}, "low", []),
@@ -70,6 +74,8 @@ RESULT = {"role": "user", "content": [{"type": "tool_result", "tool_use_id": "1"
         # The vendors' limits.
         (SOL, None, {"input": [update("low")]}, "max", []),
         (SOL, None, {"input": [], "reasoning": {"mode": "pro"}}, "low", []),
+        (SOL, None, {"input": [], "multi_agent": {"enabled": True}}, "low", []),
+        (SOL, None, {"input": []}, False, []),
         (SOL, None, {"input": [], "extra_body": {"truncation": "auto"}}, "low", []),
         (SOL, None, {"input": [], "context_management": [{"type": "compaction"}]}, "low", []),
         (OPUS, None, claude(system("low"), USER, CALLING), "max", []),
@@ -187,6 +193,22 @@ def test_kwargs_add_the_beta_beside_the_callers(server, options, kwargs):
         request = claude(system("low"), USER, model=OPUS, max_tokens=2000, **kwargs)
         client.beta.messages.create(**translate_kwargs(request, OPUS, "low", provider=client))
     assert server.headers["anthropic-beta"] == f"mine,{BETA}"
+
+
+def test_the_api_the_registry_and_an_sdks_sentinels_count():
+    registry = Registry.builtin().with_model(SOL, ceiling="low", forbids=["named-tool"])
+    where = {"api": "openai-responses", "registry": registry}
+    assert effort_turns({"messages": anthropic.omit}, SOL, "max", **where) == [update("low")]
+    assert effort_turns({"tool_choice": {"type": "function"}}, SOL, "max", **where) == []
+    assert effort_turns({"input": [], "reasoning": anthropic.omit}, SOL, "low") == [update("low")]
+
+
+def test_two_betas_join_the_callers_and_its_other_headers_stay():
+    binding = "thinking-binding-controls-2026-08-01"
+    headers = {"Anthropic-Beta": f"mine, {binding}", "X-Other": "1"}
+    request = claude(system("low"), USER, thinking={"block_binding": {}}, extra_headers=headers)
+    out = translate_kwargs(request, OPUS, "low")
+    assert out["extra_headers"] == {"X-Other": "1", "anthropic-beta": f"mine,{binding},{BETA}"}
 
 
 def test_a_client_gives_the_host():

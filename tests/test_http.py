@@ -298,3 +298,53 @@ def test_any_request_and_any_error_give_the_providers_response(url, body, model,
     wire.answer = lambda _: httpx2.Response(400, content=json.dumps(error))
     with warnings.catch_warnings(action="ignore"):
         assert wire.post(url, content=json.dumps({"model": model, **body})).json() == error
+
+
+@pytest.fixture
+def plain():
+    """One wire is enough for what the sync and the async transport share."""
+    return Wire(httpx2, is_async=False)
+
+
+def test_the_callers_betas_are_read_and_kept(plain):
+    turn = {"role": "system", "content": [], "output_config": {"effort": "low"}}
+    thinking = {"type": "enabled", "budget_tokens": 9000}
+    url, mine = "https://api.anthropic.com/v1/messages", "mine,interleaved-thinking-2025-05-14"
+    body = {**CHAT, "model": "claude-sonnet-4-5", "max_tokens": 2000, "thinking": thinking}
+    plain.connect(None).post(url, json=body, headers={"anthropic-beta": mine})
+    assert plain.bodies == [body]
+    binding = "thinking-binding-controls-2026-08-01"
+    body = {"model": "claude-opus-5-6", "messages": [turn, USER], "thinking": {"block_binding": {}}}
+    plain.post(url, json=body, headers={"anthropic-beta": f"mine,{binding}"})
+    betas = f"mine,{binding},mid-conversation-output-config-2026-07-01"
+    assert plain.requests[1].headers["anthropic-beta"] == betas
+
+
+def test_a_chunked_body_is_sent_whole_and_compact_with_its_text_as_it_was(plain):
+    plain.connect("low").post(OPENAI, content=iter(['{"model": "o3", "user": "Zoë"}'.encode()]))
+    assert (
+        plain.requests[0].content.decode() == '{"model":"o3","user":"Zoë","reasoning_effort":"low"}'
+    )
+    assert "transfer-encoding" not in plain.requests[0].headers
+
+
+def test_the_warnings_say_what_was_done(plain):
+    reply = {"role": "assistant", "content": "51", "reasoning_content": "Hm"}
+    body = {"model": "gpt-5.5", "messages": [USER, reply, USER, reply, USER]}
+    plain.connect("max").refuse(b"Hm", "messages.1: property 'reasoning_content' is unsupported")
+    with pytest.warns(EffortWarning) as caught:
+        plain.post(OPENAI, json=body)
+        plain.post(OPENAI, json={"model": "claude-haiku-4-5", "thinking": {}, "max_tokens": "x"})
+    assert [str(warning.message) for warning in caught] == [
+        "gpt-5.5 at effort max: max → xhigh on this model; choose another effort or model",
+        "gpt-5.5 refused the request; it is sent again with messages.*.reasoning_content changed",
+        "the request is sent as it is: the body's max_tokens must be a number of tokens, not 'x'",
+    ]
+
+
+def test_an_error_that_echoes_the_callers_text_teaches_nothing_from_it(plain):
+    plain.connect("low").refuse(
+        b"low", {"detail": [{"input": "Unknown parameter: reasoning_effort"}]}
+    )
+    assert plain.post(OPENAI, json=O3).status_code == 400
+    assert len(plain.requests) == 1

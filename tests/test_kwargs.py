@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import typing
+import warnings
 from types import MappingProxyType, SimpleNamespace
 
 import anthropic
@@ -18,7 +19,7 @@ from google import genai
 from google.genai import types
 from support import BODIES, CALL, GEMINI, MESSAGES, TIERS, TOOLS, USER, send
 
-from llm_effort import EffortError, EffortWarning, capabilities_for, translate_kwargs
+from llm_effort import EffortError, EffortWarning, Registry, capabilities_for, translate_kwargs
 from llm_effort._registry.builtin import builtin_rows
 
 pytestmark = pytest.mark.filterwarnings("ignore::llm_effort.EffortWarning")
@@ -408,6 +409,15 @@ def test_a_client_tells_the_host_and_the_api(make, model, fields):
 # fmt: on
 
 
+@pytest.mark.parametrize("slash", ["", "/"])
+def test_a_gateways_base_url_tells_the_sdk_as_either_prints_it(slash):
+    model, url = "anthropic/claude-opus-5", "https://openrouter.ai/api"
+    out = translate_kwargs(MESSAGES, model, "low", provider=url + slash, strict=True)
+    assert out == MESSAGES | ADAPTIVE
+    out = translate_kwargs(MESSAGES, model, "low", provider=f"{url}/v1{slash}", strict=True)
+    assert out == {**MESSAGES, "extra_body": {"reasoning": {"effort": "low"}}}
+
+
 @pytest.mark.parametrize("model", ["claude-opus-5", "gpt-5.5", "glm-5.3"])
 def test_where_the_sdk_is_unclear_the_result_splats_into_either(server, model):
     kwargs = {"model": model, "max_tokens": 2000, "messages": [USER], "extra_body": {"top_k": 1}}
@@ -463,3 +473,32 @@ def test_cohere(server):
         kwargs = {"model": "command-a-reasoning-08-2025", "messages": [USER]}
         client.chat(**translate_kwargs(kwargs, kwargs["model"], False, provider=client))
     assert server.last()["thinking"] == {"type": "disabled"}
+
+
+@pytest.mark.parametrize("model", ["claude-opus-5", "acme"])
+def test_where_the_sdk_is_unclear_what_either_lacks_goes_into_extra_body(model):
+    registry = Registry.builtin().with_model(
+        model, tiers=["low"], refuses={"always": [], "thinking": [], "versioned": []}
+    )
+    kwargs = {**MESSAGES, "temperature": 0.5, "top_k": 5}
+    with warnings.catch_warnings(action="ignore"):
+        out = translate_kwargs(
+            kwargs, model, "low", provider="https://llm.example", registry=registry
+        )
+    assert [*out] == [*MESSAGES, "extra_body"]
+    assert (out["extra_body"]["temperature"], out["extra_body"]["top_k"]) == (0.5, 5)
+
+
+def test_a_url_that_ends_in_v1_is_the_openai_packages():
+    out = translate_kwargs(MESSAGES, "claude-opus-5", "low", provider="https://llm.example/v1")
+    assert out == {**MESSAGES, "extra_body": {"reasoning_effort": "low"}}
+
+
+def test_what_came_in_extra_body_goes_back_there():
+    kwargs = {"messages": [USER], "extra_body": {"seed": 1, "tools": iter([])}}
+    out = translate_kwargs(kwargs, "o3", "low")
+    assert out == {
+        "messages": [USER],
+        "reasoning_effort": "low",
+        "extra_body": {"seed": 1, "tools": []},
+    }

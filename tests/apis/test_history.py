@@ -1,7 +1,10 @@
+from collections.abc import Mapping
+from types import MappingProxyType
+
 import pytest
 from support import CALL, TOOLS, USER, send
 
-from llm_effort import translate_request
+from llm_effort import explain_request, translate_request
 
 PLACEHOLDER = "skip_thought_signature_validator"
 TEXT = {"type": "text", "text": "51"}
@@ -181,3 +184,39 @@ def test_another_models_reasoning_text_is_not_replayed_to_openai():
     kept = {"type": "reasoning", "encrypted_content": "x"}
     assert send(body, "gpt-5.5", "low")["input"] == [USER, kept, USER]
     assert send(body, "gpt-oss-20b", "low", provider="vllm")["input"] is body["input"]
+
+
+def frozen(node):
+    """A body as an SDK may hold it, with no plain dict or list."""
+    if isinstance(node, dict):
+        return MappingProxyType({key: frozen(value) for key, value in node.items()})
+    return tuple(map(frozen, node)) if isinstance(node, list) else node
+
+
+def thawed(node):
+    if isinstance(node, Mapping):
+        return {key: thawed(value) for key, value in node.items()}
+    return [*map(thawed, node)] if isinstance(node, list | tuple) else node
+
+
+PREFILL = {"role": "assistant", "content": "The"}
+UPDATE = {"type": "configuration_update", "reasoning": {"effort": "max"}}
+TOOL_RESULT = {"role": "user", "content": [{"type": "tool_result"}]}
+SYSTEM = {"role": "developer", "content": "Be brief."}
+
+
+# fmt: off
+@pytest.mark.parametrize(
+    ("model", "provider", "body", "path", "value"),
+    [
+        ("claude-haiku-4-5", None, {"messages": [USER, PREFILL]}, "thinking", {"type": "disabled"}),
+        ("claude-opus-5", "openrouter", {"max_tokens": 9000, "messages": [USER, TOOL_RESULT]}, "output_config", {"effort": "low"}),
+        ("claude-opus-5", "https://llm.example", {"max_tokens": 9000, "messages": [SYSTEM, USER]}, "reasoning_effort", "low"),
+        ("o3", None, {"store": False, "input": [{"type": "reasoning", "id": "1"}, USER]}, "input", [USER]),
+        ("o3", None, {"input": [UPDATE, USER]}, "input", [USER]),
+    ],
+)
+def test_any_mappings_and_sequences_are_read_as_dicts_and_lists_are(model, provider, body, path, value):
+    for given in (body, frozen(body)):
+        assert thawed(explain_request(given, model, "low", provider=provider).body)[path] == value
+# fmt: on

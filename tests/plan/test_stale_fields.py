@@ -3,6 +3,8 @@
 import pytest
 from support import CHAT, CONVERSE, GEMINI, MESSAGES, added, send
 
+from llm_effort import Registry
+
 
 @pytest.mark.parametrize(
     ("model", "provider", "before", "after"),
@@ -134,3 +136,23 @@ def test_gemini_keys_follow_the_callers_style(before, after):
 def test_a_stale_field_does_not_set_geminis_key_style():
     out = send({**GEMINI, "reasoning_effort": "low"}, "gemini-3.8-flash", "low")
     assert out == {**GEMINI, "generationConfig": {"thinkingConfig": {"thinkingLevel": "LOW"}}}
+
+
+@pytest.mark.parametrize(
+    ("rejects", "tier", "fields"),
+    [
+        ([], "low", {"mode": "budget", "tokens": 2048}),
+        (["tokens"], "low", {"mode": "on", "depth": "low"}),
+        (["tokens", "depth"], "low", {"mode": "on"}),
+        (["tokens", "mode=on"], "low", {"depth": "low"}),
+        (["mode=budget"], "low", {"tokens": 2048}),
+        (["mode=on"], False, {"mode": "off"}),
+        (["mode=off"], False, {"mode": "budget", "tokens": 1}),
+    ],
+)
+def test_a_rejected_field_or_value_is_never_written(rejects, tier, fields):
+    form = {"level": "depth", "budget": "tokens", "on": {"mode": "on"}, "off": {"mode": "off"}}
+    form["with_budget"] = {"mode": "budget"}
+    row = {"provider": "openai", "budgets": "standard", "off": True, "format": form}
+    registry = Registry.builtin().with_model("acme", rejects=rejects, **row)
+    assert send(CHAT, "acme", tier, registry=registry) == {**CHAT, **fields}

@@ -242,3 +242,41 @@ def test_a_listed_default_decides_whether_a_ceiling_must_act(stated, path, value
     listing = [{"id": "a/b", "reasoning": {"supported_efforts": ["low", "high"], **stated}}]
     registry = Registry.builtin().with_catalog(listing).with_model("*", ceiling="low")
     assert at(send(CHAT, "a/b", None, provider="openrouter", registry=registry), path) == value
+
+
+def test_a_toggle_is_no_off_where_off_would_be_a_refused_budget():
+    toggle = {"reasoning": True, "reasoning_options": [{"type": "toggle"}]}
+    listing = {"google": {"models": {"gemma-4-31b-it": toggle, "acme": toggle}}}
+    registry = Registry.builtin().with_catalog(listing)
+    for model in ("gemma-4-31b-it", "acme"):
+        out = send(GEMINI, model, False, provider="google", registry=registry)
+        assert at(out, "generationConfig.thinkingConfig.thinkingBudget") is ABSENT
+
+
+def test_a_toggle_is_off_for_a_model_that_takes_a_budget():
+    options = [{"type": "toggle"}, {"type": "budget_tokens", "min": 1, "max": 1}]
+    listing = {"google": {"models": {"acme": {"reasoning_options": options}}}}
+    registry = Registry.builtin().with_catalog(listing)
+    for tier, tokens in ((False, 0), ("max", 1)):
+        out = send(GEMINI, "acme", tier, provider="google", registry=registry)
+        assert out["generationConfig"] == {"thinkingConfig": {"thinkingBudget": tokens}}
+
+
+@pytest.mark.parametrize(
+    ("listed", "reasons"), [("a/x1", True), ("a/x1:thinking", False), ("a/other", True)]
+)
+def test_a_thinking_variant_does_not_take_its_siblings_lack_of_reasoning(listed, reasons):
+    listing = {"openrouter": {"models": {listed: {"reasoning": False}}}}
+    registry = Registry.builtin().with_catalog(listing)
+    assert capabilities_for("a/x1:Thinking", registry=registry).reasons is reasons
+
+
+def test_a_thinking_variant_takes_its_siblings_levels_and_a_later_catalog_keeps_them():
+    registry = Registry.builtin()
+    for model in ("A/x1", "a/x2"):
+        registry = registry.with_catalog(
+            [{"id": model, "reasoning": {"supported_efforts": ["low"]}}]
+        )
+    assert added(CHAT, "a/x1:thinking", "max", registry=registry) == {
+        "reasoning": {"effort": "low"}
+    }

@@ -207,3 +207,48 @@ def test_any_entry_is_refused_clearly_or_works(fields, call, tier):
             assert explain_request(body, model, tier, registry=registry, **place).model == model
         except (ArgumentError, NoValidRequestError) as error:
             assert any(words in str(error) for words in ("the body's", "serve", "every effort"))
+
+
+def test_a_host_that_is_like_another_takes_none_of_its_claims():
+    registry = Registry.builtin().with_provider("corp", like="ollama")
+    for model, provider in (("x", "ollama-cloud"), ("x", "https://ollama.com"), ("x:8b", None)):
+        assert capabilities_for(model, provider=provider, registry=registry).provider == "ollama"
+
+
+def test_a_format_goes_on_the_entrys_first_api_beside_its_other_facts():
+    apis = {"openai-responses": {"lacks": ["high"]}}
+    registry = Registry.builtin().with_provider(
+        "corp", like="openai", apis=apis, format={"level": "depth"}
+    )
+    assert added({"input": "Hi"}, "o3", "high", provider="corp", registry=registry) == {
+        "depth": "medium"
+    }
+
+
+def test_a_format_of_its_own_holds_for_a_model_that_the_table_lacks():
+    form = {"level": "depth", "on": {"a": {"b": 1}, "c": {"d": 0.5}}}
+    registry = Registry.builtin().with_provider("corp", format=form)
+    out = added(CHAT, "acme", "low", provider="corp", registry=registry)
+    assert out == {"a": {"b": 1}, "c": {"d": 0.5}, "depth": "low"}
+
+
+def test_a_field_that_a_host_only_reads_is_cleared_elsewhere():
+    apis = {"openai-chat": {"reads": [{"budget": "depth"}]}}
+    registry = Registry.builtin().with_provider("corp", apis=apis)
+    assert send({**CHAT, "depth": 9}, "o3", "low", registry=registry) == {
+        **CHAT,
+        "reasoning_effort": "low",
+    }
+
+
+@pytest.mark.parametrize(
+    ("glob", "url", "host"),
+    [
+        ("llm.example/a/", "https://llm.example./a/v1", "corp"),
+        ("llm.example/a/", "https://llm.example/b/v1", "compatible"),
+        ("http://[::1]:8000/v1", "http://[::1]:8000/v1", "corp"),
+    ],
+)
+def test_a_url_glob_is_read_as_people_write_it(glob, url, host):
+    registry = Registry.builtin().with_provider("corp", urls=glob)
+    assert capabilities_for("o3", provider=url, registry=registry).provider == host

@@ -36,7 +36,8 @@ def choose_api(
         return ApiChoice((named.name,), (named.name,))
 
     def is_named(api: Api) -> bool:
-        return _fits(path, [*api.base_paths, host.url_paths.get(api.name, "")])
+        own = host.url_paths.get(api.name, "")  # The SDKs print a base URL with a closing slash.
+        return _fits(path, [*api.base_paths, own, f"{own}/" if own else ""])
 
     def is_told(api: Api) -> bool:
         return not keys.isdisjoint(api.telltales)
