@@ -10,7 +10,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import CHAT, USER
 
-from llm_effort import EffortError, Registry, explain_request, testing, translate_request
+from llm_effort import (
+    EffortError,
+    Registry,
+    capabilities_for,
+    explain_request,
+    testing,
+    translate_request,
+)
 from llm_effort._cache import Cache
 
 REPLY = {"role": "assistant", "content": "1"}
@@ -89,3 +96,11 @@ def test_memory_holds_none_of_the_callers_keys_or_text():
         held = tracemalloc.get_traced_memory()[0]
         tracemalloc.stop()
     assert held < 1_000_000
+
+
+def test_a_repeated_call_is_neither_looked_up_nor_planned_again():
+    """The notes are made by planning, so the same object shows that its work was kept."""
+    where = {"provider": "https://api.openai.com/v1", "registry": Registry()}
+    first, second = (explain_request({"top_p": 1}, "o3", "max", **where) for _ in range(2))
+    assert first.notes is second.notes != ()
+    assert capabilities_for("o3", **where) is capabilities_for("o3", **where)

@@ -176,3 +176,20 @@ def test_an_agent_says_where_the_setting_lives(before, key, after):
 def test_a_setting_that_the_first_release_saved_still_opens():
     stored = Path(__file__).with_name("stored") / "settings-v1.json"
     assert command.saved_tier(json.loads(stored.read_bytes())) is EffortTier.XHIGH
+
+
+def test_only_the_picker_marks_an_option_and_default_can_be_chosen_twice():
+    assert [option.current for option in command.options("o3")] == [False] * 5
+    default = command.run("", {}, "o3").options[-1]
+    assert default.tier == "default"
+    assert command.run(default.tier, {"model": {"name": "o3"}}, "o3").settings == {
+        "model": {"name": "o3"}
+    }
+
+
+def test_an_unknown_model_on_ollama_has_off_and_no_tiers():
+    def status(word):
+        return command.status({"reasoningEffort": word}, "acme", provider="ollama")
+
+    assert status("off") == "acme · off, a guess"
+    assert status("low") == "acme · low has no effect: this model is unknown"

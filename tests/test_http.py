@@ -6,6 +6,7 @@ import gzip
 import json
 import warnings
 from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
 
 import anthropic
 import httpx
@@ -348,3 +349,48 @@ def test_an_error_that_echoes_the_callers_text_teaches_nothing_from_it(plain):
     )
     assert plain.post(OPENAI, json=O3).status_code == 400
     assert len(plain.requests) == 1
+
+
+def test_its_own_registry_holds_before_and_after_a_lesson(plain):
+    registry = (
+        Registry.builtin().with_provider("corp", like="openrouter").with_model("o3", ceiling="low")
+    )
+    plain.connect("max", provider="corp", registry=registry).refuse(b"max")
+    for model in ("o3", "acme", "o3"):
+        plain.post(OPENAI, json={**O3, "model": model})
+    assert [body["reasoning"]["effort"] for body in plain.bodies] == ["low", "max", "high", "low"]
+
+
+def test_an_error_in_chunks_comes_back_whole_with_its_extensions(wire):
+    class Chunks(wire.library.SyncByteStream, wire.library.AsyncByteStream):
+        def __iter__(self):
+            yield from (b"Too ", b"long")
+
+        async def __aiter__(self):
+            for chunk in self:
+                yield chunk
+
+    extensions = {"http_version": b"HTTP/2"}
+    wire.answer = lambda _: wire.library.Response(400, stream=Chunks(), extensions=extensions)
+    response = wire.connect("low").post(OPENAI, json=O3)
+    assert (response.text, response.http_version) == ("Too long", "HTTP/2")
+
+
+def test_closing_it_closes_the_inner_transport():
+    inner = mock.AsyncMock(close=mock.Mock())
+    EffortTransport("low", inner).close()
+    asyncio.run(EffortTransport("low", inner).aclose())
+    assert (inner.close.call_count, inner.aclose.await_count) == (1, 1)
+
+
+def test_with_no_inner_transport_a_response_is_not_read_ahead(server):
+    def request():
+        return httpx2.Request("POST", f"{server.url}/v1/chat/completions", json=O3)
+
+    async def is_read_async():
+        async with EffortTransport("low") as transport:
+            return (await transport.handle_async_request(request())).is_stream_consumed
+
+    with EffortTransport("low") as transport:
+        assert not transport.handle_request(request()).is_stream_consumed
+    assert not asyncio.run(is_read_async())

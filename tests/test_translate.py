@@ -184,3 +184,21 @@ def test_errors_are_split_by_fault_under_the_usual_bases():
     for error in (ArgumentError, StrictError, NoValidRequestError):
         assert issubclass(error, EffortError)
         assert issubclass(error, ValueError)
+
+
+def test_a_log_entry_holds_settings_and_never_a_value_from_the_history():
+    update = {"type": "configuration_update", "reasoning": {"effort": "max"}}
+    body = {"input": [update], "reasoning": {"effort": None}, "top_p": 0.5, "think": False}
+    registry = Registry.builtin().with_model("gpt-6-sol", ceiling="low")
+    entry = explain_request(body, "gpt-6-sol", "low", registry=registry).as_dict()
+    values = {change.pop("path"): change for change in entry["changes"]}
+    assert values["input.0.reasoning.effort"] == {
+        "action": "set",
+        "reason": "the nearest effort allowed here",
+    }
+    befores = [values[path]["before"] for path in ("reasoning.effort", "top_p", "think")]
+    assert befores == [None, 0.5, False]
+    assert explain_request({}, "o3", "low").as_dict()["changes"][0]["action"] == "added"
+    untouched = explain_request({}, "o3", None)
+    assert (untouched.as_dict()["requested"], untouched.as_dict()["tier"]) == (None, None)
+    assert str(explain_request({}, "o3", "low")).startswith("o3 (openai, openai-chat): low\n")

@@ -51,7 +51,7 @@ class Mutant(NamedTuple):
 
 def mutants_in(file):
     """Decorators are blanked, as mutmut would pass over their functions."""
-    source = re.sub(r"(?m)^ *@.*$", "", file.read_text("utf-8"))
+    source = re.sub(r"(?m)^ *@(?!hypothesis).*$", "", file.read_text("utf-8"))
     module, mutations, *_ = create_mutations(str(file), source)
     spans = libcst.MetadataWrapper(module, unsafe_skip_copy=True).resolve(
         libcst.metadata.PositionProvider
@@ -162,7 +162,7 @@ def killer_of(mutant, tests, live):
 
 
 def pytest_addoption(parser):
-    parser.addoption("--mutate", default="**/*.py", help="a glob for the modules to mutate")
+    parser.addoption("--mutate", nargs="+", default=["**/*.py"], help="globs for the modules")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -184,7 +184,7 @@ def pytest_runtestloop(session):
     gc.freeze()
     # The test that killed a mutant in the last run is tried first.
     earlier, killers, survivors, total = session.config.cache.get("mutation/killers", {}), {}, 0, 0
-    for file in sorted(SOURCE.glob(session.config.getoption("mutate"))):
+    for file in sorted(file for glob in session.config.option.mutate for file in SOURCE.glob(glob)):
         recent = {}
         for mutant in mutants_in(file):
             total += 1

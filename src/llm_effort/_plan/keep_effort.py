@@ -17,7 +17,7 @@ from .._patch import STALE, Patch, Removal
 from .._schema import FrozenMap
 from .._tiers import EffortTier, Setting, setting_name, tier_of_setting
 from .mend import Mended, is_within, mend
-from .notes import outcome
+from .notes import outcome, shortfall
 from .own_effort import asked_for, fields_read, thinks
 from .request import Decision, Request
 from .set_effort import conflict_note, set_effort
@@ -188,7 +188,7 @@ def _lowered(own: OwnField, now: Setting | None, request: Request) -> tuple[str,
     if text in ("", setting_name(own.setting)):
         cause = "under your ceiling" if now == request.ceiling else "on this model"
         text = f"{setting_name(own.setting)} → {setting_name(now)} {cause}"
-    return (f"{text}; choose another effort or model",)
+    return shortfall(text)
 
 
 def _at_most(sizes: dict[OwnField, Setting | None], request: Request) -> Setting | None:

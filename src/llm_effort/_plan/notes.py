@@ -30,8 +30,18 @@ def outcome(setting: Setting, caps: Capabilities) -> str:
         uncapped = clamp(wanted, with_facts(caps, ceiling=None))
         return f"{name} → {sent} {'on this model' if sent is uncapped else 'under your ceiling'}"
     if can_switch_on(caps):
-        return f"{name} → on: this model has only an on/off switch"
+        return switched_on(setting)
     return f"{name} has no effect: this model has no working effort control here"
+
+
+def switched_on(setting: Setting) -> str:
+    """What a setting becomes on a model that has a switch and no tiers."""
+    return f"{setting_name(setting)} → on: this model has only an on/off switch"
+
+
+def shortfall(text: str) -> tuple[str, ...]:
+    """The notes for an effort that is not the one asked for."""
+    return (f"{text}; choose another effort or model",)
 
 
 def hopeless(request: Request) -> str | None:

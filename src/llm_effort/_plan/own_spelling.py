@@ -15,6 +15,7 @@ from .._own_fields import OwnField
 from .._patch import STALE, Patch, Removal
 from .._schema import FrozenMap
 from .._tiers import Setting, tier_of_setting
+from .notes import shortfall, switched_on
 from .request import Decision, Request
 
 
@@ -50,6 +51,9 @@ def in_own_spelling(plain: Decision, setting: Setting, request: Request) -> Deci
         return Decision(patch, False, False)
     if is_sized and level:
         return Decision(patch, level[0], level[0], plain.notes if caps.tiers else ())
+    if writes and caps.known and caps.off and not caps.tiers:
+        # The plain shape may have no switch, and so have said that nothing could be done.
+        return plain._replace(patch=patch, notes=shortfall(switched_on(setting)))
     return plain._replace(patch=patch)
 
 

@@ -5,6 +5,8 @@ from functools import partial
 from operator import itemgetter
 from typing import Any, TypeAlias
 
+from attrs import evolve
+
 from .._apis import repair_named
 from .._apis.anthropic import BETA_HEADER
 from .._apis.api import Turns
@@ -16,7 +18,7 @@ from .._budgets import tightest
 from .._capabilities import lowest, with_facts
 from .._errors import NoValidRequestError
 from .._formats import RIVALS, EffortField
-from .._mappers import modes_of
+from .._mappers import modes_of, refusals
 from .._own_fields import meaning, own_fields
 from .._patch import edits_for, removed_by
 from .._registry.lookup import Endpoint
@@ -142,7 +144,10 @@ def _beside_effort_turns(
             f"the history's last effort turn holds it at {setting_name(in_force)}; to change it,"
             " append what effort_turns returns before the next user turn",
         )
-    return Decision(top.patch, in_force, in_force, said)
+    patch = top.patch
+    if setting is not None and top.tier is False and in_force:  # It reasons under a top-level off.
+        patch = evolve(patch, removals=(*patch.removals, *refusals(modes_of(in_force, caps), caps)))
+    return Decision(patch, in_force, in_force, said)
 
 
 def _rivals(

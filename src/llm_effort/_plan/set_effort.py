@@ -8,7 +8,7 @@ from .._capabilities import clamp, with_facts
 from .._mappers import map_setting, plain_tier
 from .._patch import fit
 from .._tiers import MINIMAL, EffortTier, Setting, setting_name, tier_of_budget
-from .notes import outcome
+from .notes import outcome, shortfall
 from .own_spelling import in_own_spelling
 from .request import Decision, Request
 
@@ -63,7 +63,7 @@ def _decide(setting: Setting, request: Request) -> Decision:
         change = f"{setting_name(setting)} → {setting_name(tier or False)}"
         notes = (f"{change} to fit the output cap; for more, raise or remove {fields}",)
     elif (caps.known or caps.tiers) and (text := outcome(setting, caps)) != setting_name(setting):
-        notes = (f"{text}; choose another effort or model",)
+        notes = shortfall(text)
 
     at_most = tier
     if tier is None and any(caps.shape.under_root(p) in patch.writes for p in caps.wire.level):
