@@ -11,7 +11,6 @@ from ._plan.reading import Given
 from ._registry.registry import Registry, chosen
 from ._rejections.lessons import narrowed
 from ._rejections.wordings import error_text, finding_in
-from ._remedies import REMEDIES, Refusal
 from ._schema import EMPTY
 from ._translate import plan_of, reading_of, request_of
 
@@ -56,6 +55,8 @@ def recovery_for(
     given: Given,
 ) -> Recovery | None:
     """`recover`, for a caller that also knows conditions from the request's headers."""
+    from ._remedies import REMEDIES, Refusal  # Only a program that meets an error pays for these.
+
     reading = reading_of(body, model, None, provider, api, registry, given)
     finding = finding_in(error_text(error))
     if finding is None:

@@ -1,10 +1,11 @@
 """Edits to a body: how they are made, copying only what changes, and how they are reported."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from attrs import frozen
 
+from .._cache import Cache
 from .._errors import brief
 from .nodes import ABSENT, NO_FIELDS, Body, Path, as_list, as_mapping, dotted
 
@@ -28,6 +29,7 @@ class Edit:
 
 # Mirrors the body: keys, or positions in a list, lead to further trees and end in an Edit.
 Tree: TypeAlias = dict[Any, Any]
+_TREES = Cache[Tree](512)
 
 
 @frozen(repr=False)
@@ -69,6 +71,24 @@ def combine(first: Tree, second: Tree) -> Tree:
         elif isinstance(earlier, dict):
             tree[key] = combine(earlier, edit)
     return tree
+
+
+def shared(tree: Tree) -> Tree:
+    """An equal tree that is already in use, if there is one.
+
+    Most plans make one of a few sets of edits. Sharing them keeps mixed traffic in the
+    processor's cache.
+    """
+    key = _contents(tree)
+    return _TREES.get(key) or _TREES.put(key, tree)
+
+
+def _contents(node: Any) -> Hashable:
+    if isinstance(node, Edit):
+        return _contents(node.value), node.reason, node.compute
+    if isinstance(node, dict):
+        return tuple((key, _contents(inner)) for key, inner in node.items())
+    return type(node), node  # With its type, as 1 equals True.
 
 
 def _is_for_list(tree: Tree) -> bool:

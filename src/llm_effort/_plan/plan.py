@@ -11,7 +11,7 @@ from .._apis import repair_named
 from .._apis.anthropic import BETA_HEADER
 from .._apis.api import Turns
 from .._apis.conditions import applies_in, conditions_in
-from .._body.edits import Edit, Tree, combine, nest
+from .._body.edits import Edit, Tree, combine, nest, shared
 from .._body.nodes import ABSENT, Body, as_list, find, split
 from .._body.outline import Outline
 from .._budgets import tightest
@@ -90,6 +90,7 @@ def make_plan(endpoint: Endpoint, setting: Setting | None, outline: Outline) -> 
     plan.edits = {**_one_cap(request), **edits_for(decision.patch, outline), **rival_edits}
     plan.repairs = tuple(_repairs(decision, held, keeps_turns, request))
     _add_betas(plan, decision, keeps_turns, request)
+    plan.edits = shared(plan.edits)
 
     doubts = (*endpoint.doubts, *notes.unknown_model(decision, request))
     plan.notes = (

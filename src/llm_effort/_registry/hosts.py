@@ -1,12 +1,12 @@
 """The provider table, and how a name, a URL or an id's spelling selects one of its hosts."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from functools import cache
 from typing import Any, NamedTuple
 
 from .._errors import ArgumentError, brief, checked_text
-from .._formats import Format, parse_format, vocabulary_with
+from .._formats import Format, parse_format, resolve, vocabulary_with
 from .._schema import packaged
 from .index import Index
 from .providers import ANY_HOST, MAX_URL, Provider, Url, parse_provider, split_url
@@ -101,16 +101,15 @@ def _facts_of(host: Provider) -> list[Any]:
     return [host.apis, host.defaults, *([row.facts, row.on] for row in host.models)]
 
 
-def _formats_in(node: object) -> Iterator[Format]:
+def _formats_in(node: Iterable[Any]) -> Iterator[Format]:
     """The formats that entries describe in place, as opposed to naming."""
-    if isinstance(node, list | tuple):
-        for item in node:
-            yield from _formats_in(item)
-    elif isinstance(node, dict):
+    if isinstance(node, dict):
         for form in (node.get("format"), *node.get("reads", ())):
-            if form is not None and isinstance(parsed := parse_format(form), Format):
-                yield parsed
-        yield from _formats_in([value for value in node.values() if not isinstance(value, str)])
+            if isinstance(form, dict | Format):
+                yield resolve(parse_format(form))
+    for inner in node.values() if isinstance(node, dict) else node:
+        if isinstance(inner, (dict, list, tuple)):
+            yield from _formats_in(inner)
 
 
 BUILTIN_HOSTS = Hosts()
