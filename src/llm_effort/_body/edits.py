@@ -1,6 +1,6 @@
 """Edits to a body: how they are made, copying only what changes, and how they are reported."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from attrs import frozen
@@ -83,7 +83,7 @@ def shared(tree: Tree) -> Tree:
     return _TREES.get(key) or _TREES.put(key, tree)
 
 
-def _contents(node: Any) -> Hashable:
+def _contents(node: Any) -> tuple[Any, ...]:
     if isinstance(node, Edit):
         return _contents(node.value), node.reason, node.compute
     if isinstance(node, dict):
