@@ -21,6 +21,7 @@ TWO_EFFORTS = 'Only one of "reasoning.effort" and "reasoning.max_tokens" can be 
 NO_THINKING_BLOCK = (
     "messages.1.content.0.type: Expected `thinking` or `redacted_thinking`, but found `tool_use`."
 )
+BESIDE_OFF = "Invalid combination of reasoning_effort and thinking type: high + disabled"
 CALLING = {"role": "assistant", "content": "", "tool_calls": [{"id": "1"}]}
 
 
@@ -89,6 +90,8 @@ def test_the_next_translation_is_right_the_first_time(model, provider, base, bef
         ("acme", URL, CHAT, {"reasoning": {"effort": "low", "max_tokens": 2000, "enabled": True}}, TWO_EFFORTS, {"reasoning": {"effort": "low", "enabled": True}}),
         ("acme", URL, CHAT, {"reasoning": {"effort": "low"}, **budget(2000)}, TWO_EFFORTS, {"reasoning": {"effort": "low"}}),
         ("acme", URL, CHAT, {"reasoning": {"effort": "low"}, "chat_template_kwargs": {"thinking_budget": 9, "a": 1}}, TWO_EFFORTS, {"reasoning": {"effort": "low"}, "chat_template_kwargs": {"a": 1}}),
+        ("acme", "volcengine", CHAT, flat("high"), BESIDE_OFF, flat("high") | ON),
+        ("acme", URL, CHAT, flat("high"), BESIDE_OFF, {}),
         ("acme", URL, CHAT, {"enable_thinking": True}, "Unknown parameter: reasoning", {}),
         ("acme", URL, CHAT, {"temperature": 0.5, "top_p": 0.5}, "Unsupported parameter: generation.temperature", {"top_p": 0.5}),
         ("acme", "bedrock", CHAT, {"additionalModelRequestFields": {"reasoning_effort": "low", "a": 1}}, "Unknown parameter: reasoning_effort", {"additionalModelRequestFields": {"a": 1}}),
@@ -112,6 +115,7 @@ def test_the_request_to_send_next(model, provider, base, before, error, after):
         ("google", GEMINI | config(thinkingBudget=9000), in_range(512, 9000)),
         ("google", GEMINI | config(thinkingBudget=9), in_range(9000, 512)),
         ("openai", CHAT, TWO_EFFORTS),
+        ("volcengine", CHAT | flat("high") | ON, BESIDE_OFF),
         ("openai", CHAT | flat("low"), TWO_EFFORTS),
         ("openai", CHAT | flat("low"), "Unknown parameter: output_config"),
         ("openai", CHAT | flat("low"), "reasoning_effort: the model supports max 16,384"),

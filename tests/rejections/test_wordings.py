@@ -151,6 +151,7 @@ WORDINGS += [
     ("This model does not support the effort parameter.", messages(output_config={"effort": "low"}), {"output_config": ABSENT}),
     ("thinking.adaptive.display: Extra inputs are not permitted", ("anthropic", *messages(thinking={**ADAPTIVE, "display": "x"})[1:]), {"thinking": ADAPTIVE}),
     ("`temperature` may only be set to 1 when thinking is enabled.", messages(thinking=ADAPTIVE, temperature=0), {"temperature": ABSENT}),
+    ("Argument not supported on this model: presencePenalty", chat(presence_penalty=1), {"presence_penalty": ABSENT}),
     ("Penalty is not enabled for this model", chat(presence_penalty=1), {"presence_penalty": ABSENT}),
     ('{"detail":[{"type":"extra_forbidden","loc":["body","max_completion_tokens"],"msg":"Extra inputs are not permitted","input":9}]}', chat(max_completion_tokens=9), {"max_tokens": 9, "max_completion_tokens": ABSENT}),
     ("[{'type': 'literal_error', 'loc': ('body', 'reasoning_effort'), 'msg': \"Input should be 'low', 'medium' or 'high'\", 'input': 'none'}]", chat(reasoning_effort="none"), {FLAT: "low"}),

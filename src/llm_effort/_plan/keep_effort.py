@@ -97,7 +97,9 @@ def _needed_by_ceiling(kept: Decision, read: list[OwnField], request: Request) -
     """The effort to write, if the model's default or a budget that it ignores is in force."""
     caps, ceiling = request.caps, request.ceiling
     is_settable = caps.tiers or caps.implied_budget or (caps.off and caps.wire.any_level)
-    if not (ceiling and caps.known and is_settable) or is_within(kept.at_most, ceiling):
+    # A level could switch an unknown model on, unless the body has done that already.
+    is_safe = caps.known or any(own.means for own in read)
+    if not (ceiling and is_safe and is_settable) or is_within(kept.at_most, ceiling):
         return None
     if kept.tier and not _has_budget(read):  # Its level is already the lowest that there is.
         return None

@@ -13,6 +13,7 @@ from .._budgets import Budget
 from .._mappers import off_writes
 from .._own_fields import OwnField
 from .._patch import STALE, Patch, Removal
+from .._registry.providers import ANY_HOST
 from .._schema import FrozenMap
 from .._tiers import Setting, tier_of_setting
 from .notes import shortfall, switched_on
@@ -34,7 +35,9 @@ def in_own_spelling(plain: Decision, setting: Setting, request: Request) -> Deci
     # Where the caller's fields say it all, a field that the host may refuse is not added.
     says_all = off or is_sized or not caps.tiers
     agrees = bool(off) == (plain.tier is False)
-    is_certain = request.endpoint.host.gateway or not caps.shape.effort_varies
+    host = request.endpoint.host
+    is_certain = host.gateway or not caps.shape.effort_varies
+    is_certain = is_certain or bool(caps.tiers and host.name != ANY_HOST)
     adds_plain = not says_all or (agrees and is_certain)
 
     level = request.level_for(setting)

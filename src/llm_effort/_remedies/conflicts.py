@@ -1,7 +1,7 @@
 """Remedies for errors about two things that a model refuses together."""
 
 from .._body.edits import Tree, combine
-from .._body.nodes import ABSENT
+from .._body.nodes import ABSENT, split
 from .._rejections.lessons import adding
 from .._tiers import EffortTier
 from .names import parameters_named
@@ -36,12 +36,17 @@ def sampling_while_thinking(refusal: Refusal) -> Remedy | None:
 
 
 def level_beside_off(refusal: Refusal) -> Remedy | None:
-    """Off stays, and the level beside it goes."""
-    level, switch = refusal.held("level"), refusal.held("switch")
+    """Off stays, and the level beside it goes. If off was only the default, the level wins."""
+    caps, level, switch = refusal.caps, refusal.held("level"), refusal.held("switch")
+    if level and level.means and not switch:
+        edits: Tree = {}
+        for path, value in caps.wire.on.items():
+            edits = combine(edits, writing(split(caps.shape.under_root(path)), value))
+        return Remedy(edits=edits or writing(level.path, ABSENT))
     if not (level and switch and switch.means is False):
         return None
     is_tier = isinstance(level.means, EffortTier)
-    lesson = adding(refusal.caps, "off_refuses", level.means) if is_tier else {}
+    lesson = adding(caps, "off_refuses", level.means) if is_tier else {}
     return Remedy(lesson, writing(level.path, ABSENT))
 
 
