@@ -7,7 +7,9 @@ caches, and meets the tests that reach its lines. One that only runs at import s
 
 import difflib
 import gc
+import importlib
 import os
+import pkgutil
 import re
 import resource
 import signal
@@ -70,6 +72,8 @@ class Live:
     """The library's functions and caches in this process."""
 
     def __init__(self):
+        for module in pkgutil.walk_packages([str(SOURCE)], "llm_effort."):
+            importlib.import_module(module.name)  # Some are otherwise imported only when needed.
         self.functions, self.caches = defaultdict(list), []
         for thing in gc.get_objects():
             if type(thing) is FunctionType and thing.__code__.co_filename.startswith(str(SOURCE)):
