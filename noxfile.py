@@ -73,7 +73,8 @@ def thorough(session):
 def frameworks(session):
     """Run the recipes of docs/frameworks.md against a loopback server."""
     session.install("-e", ".[http,testing]", "pytest", *FRAMEWORKS)
-    session.run("pytest", "tests/outside/test_frameworks.py", *session.posargs)
+    leaky = ["-p", "no:unraisableexception"]  # The frameworks leave their event loops open.
+    session.run("pytest", *leaky, "tests/outside/test_frameworks.py", *session.posargs)
 
 
 def from_conda_forge(session, *packages):
