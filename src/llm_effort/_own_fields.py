@@ -90,7 +90,7 @@ def meaning(value: Any, field: EffortField, caps: Capabilities) -> Meaning:
         if field.kind == "switch":
             return value != 0 if field.off is ABSENT or field.off == 0 else value == 0
         return tier_of_budget(value, caps.budgets) if value > 0 else value < 0
-    if value == OTHER:
+    if value == OTHER or not isinstance(value, str):
         return None
     word = squeezed(value)
     word = next((name for name, wire in caps.spellings.items() if squeezed(wire) == word), word)

@@ -213,3 +213,9 @@ def test_a_lesson_about_a_kind_of_server_holds_on_each_of_them():
     where = {"provider": "http://gpu.example:11434/v1", "registry": registry}
     assert added(CHAT, "ACME", "max", **where) == flat("low")
     assert added({"input": "Hi"}, "acme", "max", **where) == {"reasoning": {"effort": "low"}}
+
+
+def test_a_switch_is_added_beside_a_level_only_once():
+    body, where = CHAT | flat("high"), {"provider": "volcengine"}
+    registry = recover(body, "acme", BESIDE_OFF, **where).registry
+    assert recover(body, "acme", BESIDE_OFF, registry=registry, **where).body == CHAT

@@ -58,12 +58,13 @@ def _unnamed_level(own: OwnField, request: Request) -> Mended:
 
 def _level(own: OwnField, setting: Setting, request: Request) -> Mended:
     """A level changes only if it is refused, is above the ceiling, or is typed loosely."""
-    word = squeezed(str(own.value))
-    if not (
-        _is_accepted(setting, word, request)
-        and is_within(setting, request.ceiling or EffortTier.MAX)
-    ):
-        return _nearest_level(own, setting, request)
+    word, ceiling = squeezed(str(own.value)), request.ceiling or EffortTier.MAX
+    if not (_is_accepted(setting, word, request) and is_within(setting, ceiling)):
+        nearest = _nearest_level(own, setting, request)
+        # A word that the host lets pass is never raised to one that is above the ceiling.
+        would_break = is_within(setting, ceiling) and not is_within(nearest.setting, ceiling)
+        is_kept = would_break and word in request.caps.tolerates
+        return nearest._replace(value=own.value) if is_kept else nearest
     any_case = own.format.protobuf if own.format and request.endpoint.sure else True
     if own.value == word or (any_case and own.value.lower() == word):
         return Mended(own.value, setting)

@@ -40,9 +40,11 @@ def level_beside_off(refusal: Refusal) -> Remedy | None:
     caps, level, switch = refusal.caps, refusal.held("level"), refusal.held("switch")
     if level and level.means and not switch:
         edits: Tree = {}
-        for path, value in caps.wire.on.items():
+        # The switch is added only with a new lesson, as another error may remove it again.
+        is_news = not (caps.off_by_default or "off_by_default" in refusal.taught)
+        for path, value in caps.wire.on.items() if is_news else ():
             edits = combine(edits, writing(split(caps.shape.under_root(path)), value))
-        return Remedy(edits=edits or writing(level.path, ABSENT))
+        return Remedy({"off_by_default": True}, edits or writing(level.path, ABSENT))
     if not (level and switch and switch.means is False):
         return None
     is_tier = isinstance(level.means, EffortTier)
