@@ -220,3 +220,10 @@ def test_any_mappings_and_sequences_are_read_as_dicts_and_lists_are(model, provi
     for given in (body, frozen(body)):
         assert thawed(explain_request(given, model, "low", provider=provider).body)[path] == value
 # fmt: on
+
+
+def test_turns_that_only_resemble_those_to_repair_are_left_alone():
+    contents = [{"role": "model", "parts": [{"text": "51"}]}, {"role": "user", "parts": []}]
+    assert explain_request({"contents": contents}, "gemini-3.8-flash", None).changes == ()
+    items = [{"type": "message", "reasoning": "Hm"}]
+    assert explain_request({"input": items}, "o3", None).changes == ()

@@ -1,9 +1,9 @@
 """Where the table lacks facts, the caller's own fields show what the host reads."""
 
 import pytest
-from support import CHAT, MESSAGES, send
+from support import CHAT, MESSAGES, TIERS, send
 
-from llm_effort import explain_request
+from llm_effort import Registry, explain_request
 
 LOCAL = {"provider": "http://127.0.0.1:8080/v1"}
 
@@ -32,6 +32,7 @@ def variables(**values):
         ("claude-opus-6", {"reasoning_effort": "high"}, False, {"reasoning_effort": "low"}),
         ("acme", {"thinking_budget": 9, "reasoning_budget": 9}, "low", {"reasoning_budget": 2048}),
         ("acme", {"additionalModelRequestFields": {"reasoning_effort": "low"}}, "low", {}),
+        ("gpt-4o", {"reasoning_effort": "low"}, "low", {}),
         ("gpt-4o", {"enable_thinking": True}, "low", {}),
     ],
 )
@@ -54,3 +55,10 @@ def test_an_open_models_switch_on_an_unknown_url_is_never_a_silent_guess():
     assert explain_request(own, "Qwen3.5-4B", False, **LOCAL).notes == ()
     assert explain_request(CHAT, "Qwen3.5-4B", False, provider="llama.cpp").notes == ()
     assert explain_request(CHAT, "gpt-5.5", False, **LOCAL).notes == ()
+
+
+def test_the_callers_level_goes_where_the_model_is_known_to_take_none():
+    registry = Registry.builtin().with_model("glm-4.7", lacks=TIERS)
+    body = {**CHAT, "think": "low", "enable_thinking": False}
+    out = send(body, "glm-4.7", "high", registry=registry, **LOCAL)
+    assert out == {**CHAT, "enable_thinking": True}

@@ -219,3 +219,13 @@ def test_a_switch_is_added_beside_a_level_only_once():
     body, where = CHAT | flat("high"), {"provider": "volcengine"}
     registry = recover(body, "acme", BESIDE_OFF, **where).registry
     assert recover(body, "acme", BESIDE_OFF, registry=registry, **where).body == CHAT
+
+
+def test_nothing_is_left_to_try_where_no_effort_makes_the_request_valid():
+    body = {"max_tokens": 1000, "messages": [USER, {"role": "assistant", "content": "The"}]}
+    assert recover(body | budget(2000), "claude-opus-4-6", OVER_CAP) is None
+
+
+def test_nothing_is_left_to_try_where_only_off_would_fit_and_the_model_cannot_stop():
+    body = {**CHAT, "max_tokens": 1000, **flat("low")}
+    assert recover(body, "claude-opus-5-6", OVER_CAP, provider=URL, api="openai-chat") is None
