@@ -149,6 +149,8 @@ ENDPOINTS = [
     Endpoint("DeepSeek-V3.1", "sambanova", CHAT, TEMPLATE),
     Endpoint("hy4-preview", "tencent", CHAT, {TYPE: SWITCH, FLAT: ["high"]}),
     Endpoint("deepseek-v3.2", "qianfan", CHAT, {TYPE: SWITCH}),
+    Endpoint("LongCat-2.0", "longcat", CHAT, {TYPE: SWITCH}),
+    Endpoint("Ling-3.2-flash", "ant-ling", CHAT, {TYPE: SWITCH}, "old_cap"),
     Endpoint(
         "databricks-claude-sonnet-4-5",
         "databricks",
