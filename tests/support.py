@@ -22,6 +22,30 @@ TOOLS = [{"type": "function", "function": {"name": "calc", "parameters": {"type"
 CALL = {"id": "call_1", "type": "function", "function": {"name": "calc", "arguments": "{}"}}
 
 
+def flat(word):
+    return {"reasoning_effort": word}
+
+
+def nested(word):
+    return {"reasoning": {"effort": word}}
+
+
+def level(word):
+    return {"output_config": {"effort": word}}
+
+
+def budget(tokens):
+    return {"thinking": {"type": "enabled", "budget_tokens": tokens}}
+
+
+def config(**fields):
+    return {"generationConfig": {"thinkingConfig": fields}}
+
+
+def update(word):
+    return {"type": "configuration_update", "reasoning": {"effort": word}}
+
+
 def at(node, path):
     for key in path.split("."):
         try:

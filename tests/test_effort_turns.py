@@ -10,17 +10,13 @@ from anthropic.types.beta import BetaMessageParam
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 from openai.types.responses import ResponseInputItemParam
-from support import CALL, MESSAGES, TIERS, USER, at, send
+from support import CALL, MESSAGES, TIERS, USER, at, send, update
 
 from llm_effort import ABSENT, EffortTier, Registry, effort_turns, explain_request, translate_kwargs
 
 BETA = "mid-conversation-output-config-2026-07-01"
 REPLY = {"role": "assistant", "content": "51"}
 OPUS, SOL = "claude-opus-5-6", "gpt-6-sol"
-
-
-def update(word):
-    return {"type": "configuration_update", "reasoning": {"effort": word}}
 
 
 def system(word):

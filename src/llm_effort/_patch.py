@@ -1,6 +1,6 @@
 """A Patch: what to write and remove for one effort, and the edits that this means for a body."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
@@ -103,13 +103,18 @@ def fit(patch: Patch, outline: Outline) -> Patch:
     return patch.otherwise if patch.otherwise and budget.fitted(cap) < budget.minimum else patch
 
 
+def removals_held(patch: Patch, outline: Outline) -> Iterator[Removal]:
+    """Those of the patch's removals whose field this body holds."""
+    for name in outline.by_name:
+        yield from patch._removals_by_name.get(name, ())
+
+
 def removed_by(patch: Patch, outline: Outline) -> dict[Path, Removal]:
     """The places in this body that the patch's removals name."""
     return {
         found.path: removal
-        for name, places in outline.by_name.items()
-        for removal in patch._removals_by_name.get(name, ())
-        for found in places
+        for removal in removals_held(patch, outline)
+        for found in outline.at(removal.path)
         if _is_removed(found, removal) and all(map(outline.meets, removal.when))
     }
 

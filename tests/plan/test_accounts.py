@@ -1,7 +1,7 @@
 """What a translation reports beside the body: the tier in force, the notes and the reasons."""
 
 import pytest
-from support import CHAT, GEMINI, MESSAGES, TOOLS, USER
+from support import CHAT, GEMINI, MESSAGES, TOOLS, USER, budget, config, flat, nested, update
 
 from llm_effort import EffortWarning, Registry, explain_request, translate_request
 
@@ -19,26 +19,6 @@ def unknown(done):
         f"it is an unknown model, so {done}; describe it with"
         " register_model('acme', like=...) or register_model('acme', tiers=[...])"
     )
-
-
-def flat(word):
-    return {"reasoning_effort": word}
-
-
-def nested(word):
-    return {"reasoning": {"effort": word}}
-
-
-def budget(tokens):
-    return {"thinking": {"type": "enabled", "budget_tokens": tokens}}
-
-
-def config(**fields):
-    return {"generationConfig": {"thinkingConfig": fields}}
-
-
-def update(word):
-    return {"type": "configuration_update", **nested(word)}
 
 
 def account(base, fields, model, tier, provider, ceiling=None):

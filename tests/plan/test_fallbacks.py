@@ -1,18 +1,14 @@
 """A ceiling also holds for each entry of Anthropic's `fallbacks`."""
 
 import pytest
-from support import MESSAGES, send
+from support import MESSAGES, level, send
 
 from llm_effort import Registry
 
 OPUS, HAIKU = "claude-opus-5", "claude-haiku-4-5"
 
 
-def level(word):
-    return {"output_config": {"effort": word}}
-
-
-def budget(tokens):
+def bare_budget(tokens):
     return {"thinking": {"budget_tokens": tokens}}
 
 
@@ -40,8 +36,8 @@ def budget(tokens):
         ("low", "low", "acme", {}, level("low")),
         # A model that takes only a budget gets no level.
         ("low", "max", HAIKU, {}, {}),
-        ("low", "max", HAIKU, budget(2048), budget(2048)),
-        ("low", "max", HAIKU, budget(2049), budget(2048)),
+        ("low", "max", HAIKU, bare_budget(2048), bare_budget(2048)),
+        ("low", "max", HAIKU, bare_budget(2049), bare_budget(2048)),
         ("low", "max", "claude-opus-4-5", {}, level("low")),
         ("low", "max", "claude-3-haiku", {}, {}),
         ("low", "max", " ", level("max"), level("max")),

@@ -1,7 +1,7 @@
 """With no tier, a request that works is left alone, and any other is mended."""
 
 import pytest
-from support import CHAT, GEMINI, MESSAGES, TOOLS, USER, send
+from support import CHAT, GEMINI, MESSAGES, TOOLS, USER, config, level, send
 
 from llm_effort import (
     EffortTier,
@@ -66,14 +66,6 @@ def test_none_reads_the_smallest_budget_and_a_models_own_spelling():
 
 def thinking(kind, **more):
     return {"thinking": {"type": kind, **more}}
-
-
-def config(**fields):
-    return {"generationConfig": {"thinkingConfig": fields}}
-
-
-def level(word):
-    return {"output_config": {"effort": word}}
 
 
 HAIKU, OPUS = "claude-haiku-4-5", "claude-opus-5-6"

@@ -4,7 +4,7 @@ import pytest
 import strategies as some
 from hypothesis import given
 from hypothesis import strategies as st
-from support import BODIES, CALL, CHAT, TOOLS, USER, added, send
+from support import BODIES, CALL, CHAT, TOOLS, USER, added, flat, nested, send
 
 from llm_effort import (
     ArgumentError,
@@ -20,14 +20,6 @@ from llm_effort import (
 BUILTIN = Registry.builtin()
 ACME = {"level": ["acme.depth"], "on": {"acme.think": True}, "off": {"acme.think": False}}
 ON, OFF = {"thinking": {"type": "enabled"}}, {"thinking": {"type": "disabled"}}
-
-
-def flat(word):
-    return {"reasoning_effort": word}
-
-
-def nested(word):
-    return {"reasoning": {"effort": word}}
 
 
 def variables(**values):

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support import CHAT, GEMINI, MESSAGES, TOOLS, USER, added
+from support import CHAT, GEMINI, MESSAGES, TOOLS, USER, added, budget, config, flat, level
 
 from llm_effort import Registry, capabilities_for, recover
 
@@ -23,22 +23,6 @@ NO_THINKING_BLOCK = (
 )
 BESIDE_OFF = "Invalid combination of reasoning_effort and thinking type: high + disabled"
 CALLING = {"role": "assistant", "content": "", "tool_calls": [{"id": "1"}]}
-
-
-def flat(word):
-    return {"reasoning_effort": word}
-
-
-def level(word):
-    return {"output_config": {"effort": word}}
-
-
-def budget(tokens):
-    return {"thinking": {"type": "enabled", "budget_tokens": tokens}}
-
-
-def config(**fields):
-    return {"generationConfig": {"thinkingConfig": fields}}
 
 
 def in_range(least, most):

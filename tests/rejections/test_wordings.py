@@ -46,7 +46,7 @@ def after(reply, make=chat, **fields):
     return make(messages=[USER, {"role": "assistant", **reply}, USER], **fields)
 
 
-def budget(tokens):
+def enabled(tokens):
     return {"type": "enabled", "budget_tokens": tokens}
 
 
@@ -110,12 +110,12 @@ WORDINGS = [
     ("Unable to submit request because Thinking_config.include_thoughts is only enabled when thinking is enabled.", gemini(thinkingBudget=0, includeThoughts=True), {"generationConfig.thinkingConfig": {"thinkingBudget": 0}}),
     # The shape and the budget
     ("Unable to submit request because thinking_level is not supported by this model", gemini(thinkingLevel="LOW"), {LEVEL: ABSENT, BUDGET: 2048}),
-    ("Validation: `thinking.type` must be `enabled` or `disabled`", messages(thinking=ADAPTIVE), {"thinking": budget(2048)}),
+    ("Validation: `thinking.type` must be `enabled` or `disabled`", messages(thinking=ADAPTIVE), {"thinking": enabled(2048)}),
     ("thinking_budget is out of range; supported values are integers from 1 to 24576.", gemini(thinkingBudget=32000), {BUDGET: 24576}),
     ("The thinking_budget parameter must be a positive integer and not greater than 81920", chat(thinking_budget=99999), {"thinking_budget": 81920}),
     ("The thinking_budget parameter must be a positive integer and not greater than 0", chat(thinking_budget=9), {"thinking_budget": ABSENT}),
-    ("thinking.enabled.budget_tokens: Input should be greater than or equal to 1024", messages(thinking=budget(500)), {TOKENS: 1024}),
-    ("`max_tokens` must be greater than `thinking.budget_tokens`. Please consult our documentation", messages(thinking=budget(9000), max_tokens=4000), {TOKENS: 3000}),
+    ("thinking.enabled.budget_tokens: Input should be greater than or equal to 1024", messages(thinking=enabled(500)), {TOKENS: 1024}),
+    ("`max_tokens` must be greater than `thinking.budget_tokens`. Please consult our documentation", messages(thinking=enabled(9000), max_tokens=4000), {TOKENS: 3000}),
     # Sampling and tools
     ("topP is not supported when thinking is enabled", messages(thinking=ADAPTIVE, top_p=0.5), {"top_p": ABSENT}),
     ("temperature and top_p cannot both be specified for this model. Please use only one.", messages(temperature=0.5, top_p=0.5), {"top_p": ABSENT, "temperature": 0.5}),
@@ -142,12 +142,12 @@ WORDINGS += [
     ("Extra inputs are not permitted, field: 'messages[1].reasoning'", after({"content": "51", "reasoning": "why"}), {"messages.1.reasoning": ABSENT}),
     ("property 'reasoning_details' is unsupported", after({"content": "51", "reasoning_details": []}), {"messages.1.reasoning_details": ABSENT}),
     ("thinking is enabled but reasoning_content is missing in assistant tool call message at index 1", after({"tool_calls": [CALL]}), {"messages.1.reasoning_content": " "}),
-    ("Expected `thinking` or `redacted_thinking`, but found `tool_use`.", messages(thinking=budget(2000)), {"thinking": DISABLED}),
-    ("Thinking may not be enabled when tool_choice forces tool use.", messages(thinking=budget(2000), tool_choice={"type": "any"}), {"thinking": DISABLED}),
+    ("Expected `thinking` or `redacted_thinking`, but found `tool_use`.", messages(thinking=enabled(2000)), {"thinking": DISABLED}),
+    ("Thinking may not be enabled when tool_choice forces tool use.", messages(thinking=enabled(2000), tool_choice={"type": "any"}), {"thinking": DISABLED}),
     ("parameter.enable_thinking must be set to false for non-streaming calls", chat(enable_thinking=True), {"enable_thinking": False}),
     ("The value of the enable_thinking parameter is restricted to True.", chat(enable_thinking=False), {"enable_thinking": True}),
     ('"thinking.type.disabled" is not supported for this model. Use "thinking.type.adaptive" and "output_config.effort"', ("anthropic", *messages(thinking=DISABLED)[1:]), {"thinking.type": "adaptive"}),
-    ("adaptive thinking is not supported on this model", messages(thinking=ADAPTIVE, output_config={"effort": "medium"}), {"thinking": budget(8192), "output_config": ABSENT}),
+    ("adaptive thinking is not supported on this model", messages(thinking=ADAPTIVE, output_config={"effort": "medium"}), {"thinking": enabled(8192), "output_config": ABSENT}),
     ("This model does not support the effort parameter.", messages(output_config={"effort": "low"}), {"output_config": ABSENT}),
     ("thinking.adaptive.display: Extra inputs are not permitted", ("anthropic", *messages(thinking={**ADAPTIVE, "display": "x"})[1:]), {"thinking": ADAPTIVE}),
     ("`temperature` may only be set to 1 when thinking is enabled.", messages(thinking=ADAPTIVE, temperature=0), {"temperature": ABSENT}),
@@ -165,7 +165,7 @@ WORDINGS += [
     ("Item with id 'rs_1' not found. Items are not persisted when `store` is set to false.", responses(input=[{"type": "reasoning", "id": "rs_1"}, USER]), {"input": [USER]}),
     ("max_completion_tokens [8000] must be greater than thinking_budget [32768]", ("dashscope", *chat(enable_thinking=True, max_completion_tokens=8000)[1:]), {"thinking_budget": 6000}),
     ("`max_tokens` must be greater than `thinking.budget_tokens`", chat(reasoning_effort="high", max_tokens=3000), {FLAT: "medium"}),
-    ("`max_tokens` must be greater than `thinking.budget_tokens`", messages(thinking=budget(1024), max_tokens=500), {"thinking": DISABLED}),
+    ("`max_tokens` must be greater than `thinking.budget_tokens`", messages(thinking=enabled(1024), max_tokens=500), {"thinking": DISABLED}),
     ("The thinking budget (100) is invalid.", gemini(thinkingBudget=100), {BUDGET: 128}),
     ("The thinking budget 0 is invalid. Please choose a value between 128 and 32768.", gemini(thinkingBudget=0), {BUDGET: 128}),
     ("thinking_budget must be between 1 and 38912", chat(thinking_budget=-1), {"thinking_budget": 16384}),

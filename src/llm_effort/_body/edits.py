@@ -80,7 +80,8 @@ def shared(tree: Tree) -> Tree:
     processor's cache.
     """
     key = _contents(tree)
-    return _TREES.get(key) or _TREES.put(key, tree)
+    found = _TREES.get(key)
+    return _TREES.put(key, tree) if found is None else found
 
 
 def _contents(node: Any) -> tuple[Any, ...]:

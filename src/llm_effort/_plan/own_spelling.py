@@ -12,7 +12,7 @@ from .._body.nodes import ABSENT, snake_case
 from .._budgets import Budget
 from .._mappers import off_writes
 from .._own_fields import OwnField
-from .._patch import STALE, Patch, Removal
+from .._patch import STALE, Patch, Removal, removals_held
 from .._registry.providers import ANY_HOST
 from .._schema import FrozenMap
 from .._tiers import Setting, tier_of_setting
@@ -36,8 +36,8 @@ def in_own_spelling(plain: Decision, setting: Setting, request: Request) -> Deci
     says_all = off or is_sized or not caps.tiers
     agrees = bool(off) == (plain.tier is False)
     host = request.endpoint.host
-    is_certain = host.gateway or not caps.shape.effort_varies
-    is_certain = is_certain or bool(caps.tiers and host.name != ANY_HOST)
+    knows_its_level = caps.tiers and host.name != ANY_HOST
+    is_certain = host.gateway or not caps.shape.effort_varies or knows_its_level
     adds_plain = not says_all or (agrees and is_certain)
 
     level = request.level_for(setting)
@@ -116,7 +116,7 @@ def _sparing(patch: Patch, kept: list[OwnField], request: Request) -> Patch:
         in_format = any(f"{snake_case(path)}.".startswith(f"{name}.") for path in _keeps(request))
         return name in fields or not (in_format or request.could_be_the_hosts(removal.path))
 
-    held = (removal for removal in patch.removals if request.outline.at(removal.path))
+    held = removals_held(patch, request.outline)
     return evolve(patch, removals=tuple(filter(is_known_stale, held)))
 
 
