@@ -18,7 +18,7 @@ from llm_effort import (
     testing,
     translate_request,
 )
-from llm_effort._cache import Cache
+from llm_effort._base.cache import Cache
 
 REPLY = {"role": "assistant", "content": "1"}
 # A few values for each key that any condition reads.

@@ -1,19 +1,25 @@
 """One reasoning-effort setting for every model: `translate_request(body, model, tier)`."""
 
+from ._base.errors import (
+    ArgumentError,
+    EffortError,
+    EffortWarning,
+    NoValidRequestError,
+    StrictError,
+)
+from ._base.tiers import EffortTier, Setting, SettingLike, TierLike
 from ._body.edits import Change
 from ._body.nodes import ABSENT, Absent, Body
-from ._budgets import Budget
-from ._capabilities import Capabilities, clamp
-from ._effort_turns import effort_turns
-from ._errors import ArgumentError, EffortError, EffortWarning, NoValidRequestError, StrictError
-from ._formats import Format
-from ._kwargs import translate_kwargs
-from ._mappers import to_anthropic_thinking, to_gemini_thinking, to_reasoning_effort
-from ._patch import Patch, Removal
-from ._recover import Recovery, recover
+from ._core.budgets import Budget
+from ._core.capabilities import Capabilities, clamp
+from ._core.formats import Format
+from ._core.mappers import to_anthropic_thinking, to_gemini_thinking, to_reasoning_effort
+from ._core.patch import Patch, Removal
+from ._recovery.recover import Recovery, recover
 from ._registry.registry import Registry, capabilities_for, register_model, register_provider
-from ._tiers import EffortTier, Setting, SettingLike, TierLike
-from ._translate import Translation, explain_request, translate_request
+from ._translate.functions import Translation, explain_request, translate_request
+from ._translate.kwargs import translate_kwargs
+from ._translate.next_turns import effort_turns
 
 __all__ = [
     "ABSENT",

@@ -11,15 +11,15 @@ from urllib.parse import unquote
 
 from ._apis import Api
 from ._apis.anthropic import BETA_HEADER, interleaves, is_strict_version
+from ._base.errors import EffortError
+from ._base.tiers import Setting
+from ._base.warn import warn
 from ._body.edits import rewrite
-from ._errors import EffortError
-from ._plan.plan import Plan
-from ._recover import recovery_for
+from ._recovery.recover import recovery_for
 from ._registry.api_choice import api_at
 from ._registry.registry import Registry
-from ._tiers import Setting
-from ._translate import plan_of, reading_of
-from ._warn import warn
+from ._translate.functions import plan_of, reading_of
+from ._translate.plan import Plan
 
 MAX_RESENDS = 4
 

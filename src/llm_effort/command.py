@@ -10,11 +10,19 @@ from typing import Any, Literal
 
 from attrs import frozen
 
-from ._capabilities import Capabilities, clamp
-from ._errors import ArgumentError, brief, wrong_type
-from ._plan.notes import outcome
+from ._base.errors import ArgumentError, brief, wrong_type
+from ._base.tiers import (
+    CHOICES,
+    TIERS,
+    EffortTier,
+    Setting,
+    SettingLike,
+    parse_setting,
+    setting_name,
+)
+from ._core.capabilities import Capabilities, clamp
 from ._registry.registry import Registry, capabilities_for
-from ._tiers import CHOICES, TIERS, EffortTier, Setting, SettingLike, parse_setting, setting_name
+from ._translate.notes import outcome
 
 __all__ = ["Option", "Reply", "complete", "options", "run", "saved_tier", "status"]
 

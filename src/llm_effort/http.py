@@ -9,10 +9,10 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Self
 
+from ._base.tiers import SettingLike, parse_setting
 from ._exchange import Exchange, start_exchange
+from ._registry.addresses import address_of
 from ._registry.registry import Registry, chosen
-from ._sdks import address_of
-from ._tiers import SettingLike, parse_setting
 
 __all__ = ["EffortTransport"]
 

@@ -13,7 +13,7 @@ from llm_effort import (
     explain_request,
     register_model,
 )
-from llm_effort._capabilities import FACT_TYPES
+from llm_effort._core.capabilities import FACT_TYPES
 
 BUILTIN = Registry.builtin()
 

@@ -28,7 +28,7 @@ from _pytest.warnings import catch_warnings_for_item
 from mutmut.mutation.file_mutation import create_mutations, deep_replace
 
 import llm_effort
-from llm_effort._cache import Cache
+from llm_effort._base.cache import Cache
 
 SOURCE = Path(llm_effort.__file__).parent
 # These would take hours over every mutant, or run the library in another process.

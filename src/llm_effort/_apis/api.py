@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
+from .._base.schema import EMPTY
 from .._body.edits import Tree
 from .._body.nodes import Path
 from .._body.outline import Question
-from .._schema import EMPTY
 
 Turns: TypeAlias = Sequence[Any]
 Turn: TypeAlias = Mapping[str, Any]

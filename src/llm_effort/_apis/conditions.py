@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
+from .._base.tiers import TIERS
 from .._body.nodes import Body, as_mapping, as_word, find, split
 from .._body.outline import Question
-from .._tiers import TIERS
 
 
 class Condition(NamedTuple):

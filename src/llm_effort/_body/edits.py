@@ -5,8 +5,8 @@ from typing import Any, TypeAlias
 
 from attrs import frozen
 
-from .._cache import Cache
-from .._errors import brief
+from .._base.cache import Cache
+from .._base.errors import brief
 from .nodes import ABSENT, NO_FIELDS, Body, Path, as_list, as_mapping, dotted
 
 

@@ -10,7 +10,7 @@ from functools import lru_cache
 from types import MappingProxyType
 from typing import Any, TypeAlias
 
-from .._errors import wrong_type
+from .._base.errors import wrong_type
 
 Body: TypeAlias = Mapping[str, Any]
 Path: TypeAlias = tuple[Any, ...]

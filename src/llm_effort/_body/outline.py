@@ -12,8 +12,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
-from .._errors import ArgumentError, wrong_type
-from .._tiers import squeezed
+from .._base.errors import ArgumentError, wrong_type
+from .._base.tiers import squeezed
 from .nodes import (
     NO_FIELDS,
     Body,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from .._schema import packaged
+from .._base.schema import packaged
 from .files import parse_document
 from .hosts import BUILTIN_HOSTS
 from .ids import Version, bare_names, canonical, version_last, version_of

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
+from .._base.errors import ArgumentError, wrong_type
+from .._base.schema import FrozenMap
+from .._base.tiers import STANDARD_BUDGETS, TIERS
 from .._body.nodes import NO_FIELDS, as_list, as_mapping, find
-from .._capabilities import Capabilities
-from .._errors import ArgumentError, wrong_type
-from .._rejections.lessons import facts_from_levels
-from .._schema import FrozenMap
-from .._tiers import STANDARD_BUDGETS, TIERS
+from .._core.capabilities import Capabilities
+from .._recovery.lessons import facts_from_levels
 from .hosts import BUILTIN_HOSTS, GATEWAY
 from .ids import MAX_ID
 from .rows import Row, parse_facts

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 from attrs import field, frozen
 
 from .._apis import APIS
-from .._cache import Cache
-from .._capabilities import Capabilities
-from .._errors import ArgumentError
-from .._schema import EMPTY
-from .._sdks import Address
+from .._base.cache import Cache
+from .._base.errors import ArgumentError
+from .._base.schema import EMPTY
+from .._core.capabilities import Capabilities
+from .addresses import Address
 from .api_choice import ApiChoice, choose_api
 from .builtin import lineage
 from .hosts import BUILTIN_HOSTS, GATEWAY, Hosts, Location

@@ -9,9 +9,9 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from .._apis import APIS, repair_named
-from .._capabilities import Capabilities, lowest, with_facts
-from .._formats import TABLE, Format
-from .._schema import EMPTY, FrozenMap
+from .._base.schema import EMPTY, FrozenMap
+from .._core.capabilities import Capabilities, lowest, with_facts
+from .._core.formats import TABLE, Format
 from .builtin import Lineage
 from .providers import Provider
 from .rows import Row, parse_facts

@@ -8,13 +8,13 @@ from typing import Any
 from attrs import evolve
 
 from .._apis import APIS
-from .._cache import Cache
-from .._capabilities import Capabilities
-from .._errors import ArgumentError, checked_text, wrong_type
-from .._rejections.lessons import lesson_without_request
-from .._rejections.wordings import MAX_MESSAGE, error_text, finding_in
-from .._schema import EMPTY, FrozenMap
-from .._sdks import Address, address_of
+from .._base.cache import Cache
+from .._base.errors import ArgumentError, checked_text, wrong_type
+from .._base.schema import EMPTY, FrozenMap
+from .._core.capabilities import Capabilities
+from .._recovery.lessons import lesson_without_request
+from .._recovery.wordings import MAX_MESSAGE, error_text, finding_in
+from .addresses import Address, address_of
 from .catalogs import catalog_rows
 from .files import read_file
 from .hosts import Hosts

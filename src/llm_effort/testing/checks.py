@@ -8,15 +8,15 @@ from typing import Any
 
 import hypothesis
 
+from .._base.errors import NoValidRequestError
+from .._base.tiers import TIERS, EffortTier, SettingLike, parse_setting, setting_name
 from .._body.nodes import Body, find, split
-from .._budgets import tightest
-from .._capabilities import Capabilities
-from .._errors import NoValidRequestError
+from .._core.budgets import tightest
+from .._core.capabilities import Capabilities
+from .._registry.addresses import address_of
 from .._registry.merge import facts_in
 from .._registry.registry import Registry, capabilities_for, chosen
-from .._sdks import address_of
-from .._tiers import TIERS, EffortTier, SettingLike, parse_setting, setting_name
-from .._translate import Translation, explain_request
+from .._translate.functions import Translation, explain_request
 from . import strategies
 
 

@@ -6,13 +6,13 @@ from typing import Any
 from hypothesis import strategies as st
 
 from .._apis import APIS
+from .._base.tiers import TIERS, EffortTier, Setting
 from .._body.edits import Edit, nest, rewrite
 from .._body.nodes import split
-from .._capabilities import Capabilities
+from .._core.capabilities import Capabilities
 from .._registry.builtin import builtin_rows
 from .._registry.registry import Registry, chosen
 from .._registry.rows import parse_api
-from .._tiers import TIERS, EffortTier, Setting
 
 _USER = {"role": "user", "content": "Hi"}
 _SMALLEST: dict[str, dict[str, Any]] = {

@@ -1,0 +1,1 @@
+"""The ground that everything stands on. Nothing here knows a model, a host or a body."""

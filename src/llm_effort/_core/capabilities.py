@@ -1,0 +1,257 @@
+"""What one model accepts on one endpoint, and the clamp. Never sees a model id or a body.
+
+An *endpoint* is one API on one host. A *fact* is a field of `Capabilities` that rows can set.
+"""
+
+import math
+from collections.abc import Iterable, Mapping
+from functools import cached_property, lru_cache
+from itertools import chain
+from typing import Annotated, Any
+
+from attrs import astuple, evolve, fields, frozen
+
+from .._apis import APIS, REPAIRS, Api
+from .._apis.conditions import CONDITIONS, MODES
+from .._base.errors import wrong_type
+from .._base.schema import (
+    EMPTY,
+    FrozenMap,
+    choose,
+    one_of,
+    one_or_more,
+    structure,
+    structure_fields,
+)
+from .._base.tiers import (
+    MINIMAL,
+    STANDARD_BUDGETS,
+    TIERS,
+    EffortTier,
+    TierLike,
+    at_or_below,
+    nearest_tier,
+)
+from .._body.nodes import snake_case
+from .formats import (
+    OPTIONS,
+    RIVALS,
+    SAMPLING,
+    Format,
+    Vocabulary,
+    checked_path,
+    parse_format,
+    resolve,
+    vocabulary_with,
+)
+
+_TURN_NAMES = dict.fromkeys(kind.name for api in APIS.values() for kind in api.effort_turns)
+_GROUPS = {"sampling": SAMPLING, "any-level": (MINIMAL, *(tier.value for tier in TIERS))}
+_TOLERABLE = (*_GROUPS, *chain(*_GROUPS.values()), "level", "budget", "small-budget", *CONDITIONS)
+
+
+def _tolerated(value: object) -> tuple[str, ...]:
+    """A row's `tolerates`, with each name of a group replaced by its members."""
+    kind: Any = tuple[Annotated[str, one_of(_TOLERABLE)], ...]
+    return tuple(word for name in structure(value, kind) for word in _GROUPS.get(name, [name]))
+
+
+def _rule(value: object) -> str:
+    return "+".join(choose(word, [*MODES, *CONDITIONS]) for word in str(value).split("+"))
+
+
+def _budgets(value: object) -> Mapping[EffortTier, int]:
+    standard = isinstance(value, str) and value.lower() == "standard"
+    kind: Any = Mapping[EffortTier, int]
+    budgets: Mapping[EffortTier, int] = structure(STANDARD_BUDGETS if standard else value, kind)
+    return budgets
+
+
+def _number(value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < 1e9:
+        raise wrong_type("it", "a number", value)
+    return value
+
+
+def _rejected(value: object) -> str:
+    """One of `rejects`: off, minimal, a path, or `path=word` for one value of it."""
+    checked_path(value.partition("=")[0] if isinstance(value, str) else value)
+    return str(value)
+
+
+ApiName = Annotated[str, one_of(APIS)]
+_Conditions = tuple[Annotated[str, one_of(CONDITIONS)], ...]
+_Parameter = Annotated[str, one_of(SAMPLING)]
+_Number = Annotated[float, _number]
+_Format = Annotated[str | Format, parse_format]
+
+
+@frozen(init=False, repr=False)
+class Capabilities:
+    """What a model accepts on one endpoint. docs/adding-a-model.md explains each fact."""
+
+    # The efforts that it has.
+    tiers: tuple[EffortTier, ...] = ()
+    ceiling: EffortTier | None = None
+    aliases: Mapping[EffortTier, EffortTier] = EMPTY
+    spellings: Mapping[Annotated[str, one_of(MODES[1:])], str] = EMPTY
+    lacks: tuple[EffortTier, ...] = ()
+    reasons: bool = True
+    off: bool = False
+    least: str | int | None = None
+    least_unless: _Conditions = ()
+    default: EffortTier | None = None
+    off_by_default: bool = False
+    # Its thinking budgets.
+    budgets: Annotated[Mapping[EffortTier, int], _budgets] = EMPTY
+    min_budget: int = 1
+    max_budget: int | None = None
+    with_level: bool = False
+    implied_budget: int | None = None
+    needs_room: Mapping[EffortTier, float] = EMPTY
+    # The fields that it reads.
+    format: _Format | None = None
+    reads: tuple[_Format, ...] = ()
+    cap: Annotated[str, one_of(("max_tokens", "max_completion_tokens", "either"))] | None = None
+    keeps: tuple[Annotated[str, one_of(OPTIONS)], ...] = ()
+    rejects: tuple[Annotated[str, _rejected], ...] = ()
+    tolerates: Annotated[tuple[str, ...], _tolerated] = ()
+    off_refuses: tuple[EffortTier, ...] = ()
+    # What conflicts with reasoning.
+    refuses: Mapping[Annotated[str, _rule], tuple[_Parameter, ...]] = EMPTY
+    allows: Mapping[_Parameter, Annotated[tuple[float, ...], one_or_more(_Number)]] = EMPTY
+    pins: Mapping[_Parameter, _Number] = EMPTY
+    forbids: _Conditions = ()
+    never: _Conditions = ()
+    # The conversation.
+    outranked_by: tuple[Annotated[str, one_of((*RIVALS, *_TURN_NAMES))], ...] = ()
+    turns_unless: _Conditions = ()
+    history: Annotated[tuple[str, ...], one_or_more(Annotated[str, one_of(REPAIRS)])] = ()
+    # Finding the endpoint.
+    usual: tuple[ApiName, ...] = ()
+    open_weights: bool = False
+
+    # These are not facts. They say which endpoint this is, and how well the table knows it.
+    provider: str | None = None
+    api: ApiName | None = None
+    known: bool = True
+    guess: bool = False
+    other_formats: tuple[_Format, ...] = ()  # Those of the registry's other hosts.
+
+    def __init__(self, **facts: Any) -> None:
+        given = structure_fields(facts, _TYPES)
+        tiers = given.get("tiers", given.get("budgets", ()))
+        given["tiers"] = tuple(t for t in TIERS if t in tiers and t not in given.get("lacks", ()))
+        self.__attrs_init__(**given)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """Capabilities are the key of several caches, and are slow to hash field by field."""
+        return hash(astuple(self, recurse=False))
+
+    def __repr__(self) -> str:
+        shown = [f.name for f in fields(Capabilities)[:-1] if getattr(self, f.name) != f.default]
+        return f"Capabilities({', '.join(f'{name}={getattr(self, name)!r}' for name in shown)})"
+
+    @cached_property
+    def shape(self) -> Api:
+        """The record of this endpoint's API."""
+        return APIS[self.api or "openai-chat"]
+
+    @cached_property
+    def wire(self) -> Format:
+        """The format to write, without any field that this model rejects."""
+        form = resolve(self.format or "none")
+
+        def kept(values: Mapping[str, Any]) -> Mapping[str, Any]:
+            return FrozenMap({p: v for p, v in values.items() if not self.rejects_field(p, v)})
+
+        if not self.rejects:
+            return form
+        return evolve(
+            form,
+            level=tuple(path for path in form.level if not self.rejects_field(path)),
+            budget="" if self.rejects_field(form.budget) else form.budget,
+            on=kept(form.on),
+            with_budget=kept(form.with_budget),
+            off=kept(form.off),
+        )
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        """Every effort field of this host and of the others."""
+        own = (form for form in (self.format, *self.reads) if isinstance(form, Format))
+        formats = dict.fromkeys([*map(resolve, self.other_formats), *own])
+        return vocabulary_with(tuple(formats))
+
+    @property
+    def cap_paths(self) -> tuple[str, ...]:
+        """The paths of the output caps that reasoning counts against."""
+        return self.wire.caps or self.shape.caps
+
+    @property
+    def least_budget(self) -> int:
+        """The smallest budget that both the model and the host take."""
+        return max(self.min_budget, self.wire.min_budget)
+
+    def rejects_field(self, path: str, value: object = None) -> bool:
+        """Whether `rejects` names this field, the object around it, or this value of it."""
+        name = snake_case(path)
+        for entry in self.rejects:
+            rejected, _, word = entry.partition("=")
+            if f"{name}.".startswith(f"{snake_case(rejected)}.") and word in ("", str(value)):
+                return True
+        return False
+
+    def word_for(self, tier: EffortTier) -> str:
+        """A tier as this endpoint spells it."""
+        return self.spellings.get(tier.value, tier.value)
+
+    def budget_for(self, tier: EffortTier) -> int:
+        """The thinking tokens that a tier stands for here."""
+        budgets = self.budgets or STANDARD_BUDGETS
+        tokens = min(budgets[at_or_below(tier, budgets)], self.max_budget or math.inf)
+        return max(int(tokens), self.least_budget)
+
+
+_TYPES = {field.name: field.type for field in fields(Capabilities)}
+FACT_TYPES = dict([*_TYPES.items()][: [*_TYPES].index("provider")])
+
+
+def with_facts(capabilities: Capabilities, **facts: Any) -> Capabilities:
+    """A copy in which these facts are replaced."""
+    return _with_facts(capabilities, FrozenMap(facts))
+
+
+@lru_cache(maxsize=256)
+def _with_facts(capabilities: Capabilities, facts: Mapping[str, Any]) -> Capabilities:
+    return evolve(capabilities, **facts)
+
+
+def lowest(ceilings: Iterable[EffortTier | None]) -> EffortTier | None:
+    """The one ceiling that keeps the promise of all of these."""
+    return min(filter(None, ceilings), default=None)
+
+
+def checked_capabilities(value: object) -> Capabilities:
+    """Return `value` if it is what the clamp and the mappers take."""
+    if not isinstance(value, Capabilities):
+        raise wrong_type("capabilities", "a Capabilities", value)
+    return value
+
+
+def clamp(tier: TierLike, capabilities: Capabilities) -> EffortTier | None:
+    """The tier that a model runs at when asked for `tier`, or None if it has no tiers.
+
+    A supported tier is kept. Any other goes to the nearest one below, or to the lowest.
+    An alias rounds up to the next one instead, and the ceiling caps the result.
+    """
+    return _clamp(EffortTier(tier), checked_capabilities(capabilities))
+
+
+@lru_cache(maxsize=1024)
+def _clamp(tier: EffortTier, caps: Capabilities) -> EffortTier | None:
+    return nearest_tier(tier, caps.tiers, caps.aliases, caps.ceiling) if caps.tiers else None

@@ -1,0 +1,143 @@
+"""Effort turns: the history items that change the effort in mid-conversation.
+
+While a history has them they hold the effort, and the top-level one stays where it was, as a
+provider's prompt cache starts there.
+"""
+
+import math
+from collections.abc import Callable, Mapping
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
+
+from .._apis import APIS
+from .._apis.api import EffortTurn, Turns
+from .._apis.turns import MODEL_ROLES, find_effort_turns, role_of
+from .._base.tiers import MINIMAL, TIERS, Setting, setting_name, squeezed, tier_of_setting
+from .._body.edits import Edit, Tree, nest
+from .._body.nodes import ABSENT, Body, as_list, as_mapping, find
+from .._body.outline import Question, Scale, summarise
+from .._core.capabilities import Capabilities
+from .._core.formats import EffortField
+from .own_fields import meaning
+from .request import Request
+
+_OFF = "none"
+_LEVEL = EffortField("", "level", off=_OFF)
+_REFUSED = Edit(ABSENT, "this request cannot carry an effort turn")
+_ADJACENT = Edit(ABSENT, "the host refuses two effort turns in a row, and the later one holds")
+
+
+class HeldEffort(NamedTuple):
+    """What an outline keeps of a history's effort turns."""
+
+    first: Any
+    last: Any
+    opens: bool  # The first stands before any reply, so it has governed the whole conversation.
+    has_own_kind: bool
+
+
+@lru_cache(maxsize=64)
+def held_effort_question(api: str, words: frozenset[str]) -> Question:
+    """The question that finds a body's `HeldEffort`. It answers None if there are no such turns."""
+    key, kinds = APIS[api].turns, APIS[api].effort_turns
+    own, other = kinds[0].effort[0], kinds[-1].effort[0]
+    size = len(kinds[0].blank)
+
+    def ask(body: Body) -> HeldEffort | None:
+        turns = body.get(key)
+        if type(turns) is not list:
+            turns = as_list(turns)
+        for turn in turns:  # Most histories have none, and this loop is all that they pay.
+            if type(turn) is not dict:
+                turn = as_mapping(turn)
+            if len(turn) > size and (own in turn or other in turn):
+                return _held_effort(turns, kinds, Scale((math.inf,), words))
+        return None
+
+    return Question((key,), ask)
+
+
+def _held_effort(turns: Turns, kinds: tuple[EffortTurn, ...], scale: Scale) -> HeldEffort | None:
+    found = find_effort_turns(turns, kinds)
+    if not found:
+        return None
+    own = [position for position, kind in found.items() if kind is kinds[0]]
+    first, last = (own or [*found])[0], (own or [*found])[-1]
+    words = [summarise(find(turns[at], found[at].effort), "", scale) for at in (first, last)]
+    opens = not any(role_of(turns, position) in MODEL_ROLES for position in range(first))
+    return HeldEffort(words[0], words[1], opens, bool(own))
+
+
+def setting_in(word: Any, caps: Capabilities) -> Setting | None:
+    """The effort that an effort turn's word names."""
+    means = meaning(word, _LEVEL, caps)
+    return None if means is True else means
+
+
+def takes_effort_turns(request: Request) -> bool:
+    """Whether this endpoint, with the rest of this body, accepts its API's effort turns."""
+    caps = request.caps
+    return any(
+        kind.name in caps.outranked_by
+        and not any(map(request.outline.meets, (*kind.unless, *caps.turns_unless)))
+        for kind in caps.shape.effort_turns[:1]
+    )
+
+
+def turn_word(setting: Setting | None, request: Request) -> str | None:
+    """The word that an effort turn should hold for a setting, or None to leave it as it is."""
+    caps = request.caps
+    if setting is None:
+        setting = request.ceiling
+    if setting is False and request.may_stop and caps.shape.effort_turns[0].may_be_off:
+        return _OFF
+    if setting is None or (setting == MINIMAL and not (caps.known or MINIMAL in caps.rejects)):
+        return None
+    level = request.level_for(setting)
+    return level[1] if level else setting_name(tier_of_setting(setting))
+
+
+def clamping(request: Request) -> Callable[[Turns], Tree]:
+    """The repair that clamps each effort turn where it stands."""
+    caps = request.caps
+    words = [_OFF, MINIMAL, *(tier.value for tier in TIERS), *caps.spellings.values()]
+    clamped = {squeezed(word): turn_word(setting_in(word, caps), request) for word in words}
+    return partial(_clamp_each, caps.shape.effort_turns, clamped, turn_word(None, request))
+
+
+def _clamp_each(
+    kinds: tuple[EffortTurn, ...],
+    clamped: Mapping[str, str | None],
+    for_unknown_words: str | None,
+    turns: Turns,
+) -> Tree:
+    found = find_effort_turns(turns, kinds)
+    edits: Tree = {}
+    for position, kind in found.items():
+        word = find(turns[position], kind.effort)
+        if kind is not kinds[0]:
+            edits[position] = _without_effort(turns[position], kind, _REFUSED)
+        elif found.get(position + 1) is kind and not kind.may_be_adjacent:
+            edits[position] = _without_effort(turns[position], kind, _ADJACENT)
+        else:
+            new = clamped.get(squeezed(str(word)), for_unknown_words)
+            if new is not None and new != word:
+                edits[position] = nest(kind.effort, Edit(new, "the nearest effort allowed here"))
+    return edits
+
+
+def dropping(caps: Capabilities) -> Callable[[Turns], Tree]:
+    """The repair that leaves every effort turn out."""
+
+    def repair(turns: Turns) -> Tree:
+        found = find_effort_turns(turns, caps.shape.effort_turns)
+        return {at: _without_effort(turns[at], kind, _REFUSED) for at, kind in found.items()}
+
+    return repair
+
+
+def _without_effort(turn: object, kind: EffortTurn, edit: Edit) -> Tree | Edit:
+    """Drop a turn, or only its effort if it also carries text or tools."""
+    mark = next(iter(kind.blank))
+    rest = (v for key, v in as_mapping(turn).items() if key not in (mark, "id", kind.effort[0]))
+    return {kind.effort[0]: edit} if any(rest) else edit

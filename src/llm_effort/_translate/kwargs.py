@@ -1,0 +1,208 @@
+"""From an SDK's keyword arguments to a body, and back. Imports no SDK."""
+
+from collections.abc import Iterable, Mapping, Sequence, Set
+from functools import lru_cache
+from typing import Any
+
+from .._apis import APIS, CHAT, MESSAGES
+from .._apis.anthropic import BETA_HEADER, interleaves
+from .._base.errors import StrictError, wrong_type
+from .._base.tiers import SettingLike
+from .._base.warn import warn
+from .._body.edits import rewrite
+from .._body.nodes import NO_FIELDS, Body, as_body, as_list, as_mapping
+from .._core.formats import Vocabulary
+from .._registry.addresses import address_of
+from .._registry.registry import Registry, chosen
+from .functions import plan_of, reading_of
+from .reading import Given, Reading
+
+_PLAIN = frozenset({str, int, float, bool, list, type(None)})
+_LISTS = {"tools", *(api.turns for api in APIS.values())}
+# Keywords that steer the SDK itself, and so are not the body's keys of the same name.
+_SDK_OPTIONS = ("timeout", "extra_headers", "extra_query")
+# google-genai's keyword for the wire's generation config.
+_CONFIG, _WIRE_CONFIG = "config", "generation_config"
+# The anthropic package sends an API version that refuses sampling.
+_FROM_SDK: Given = (("versioned", True),)
+# Marks a key that came from `extra_body`, and so must go back there.
+_FROM_BODY = object()
+# The keywords that are merged with their twin in `extra_body`.
+_MERGED = {keyword for api in APIS.values() for keyword in api.sdk_keywords}
+
+
+def translate_kwargs(
+    kwargs: Body,
+    model: str,
+    tier: SettingLike | None,
+    *,
+    provider: object = None,
+    api: str | None = None,
+    registry: Registry | None = None,
+    strict: bool = False,
+    stream: bool = False,
+) -> dict[str, Any]:
+    """`translate_request` for an SDK's keyword arguments: `create(**translate_kwargs(...))`.
+
+    Pass the SDK's client as `provider`. Fields that the SDK has no keyword for go into
+    `extra_body`, and betas into `extra_headers`, beside whatever the caller put there.
+    Pass `stream=True` for a method such as `chat.completions.stream`, which streams without
+    a keyword that says so.
+    """
+    registry = chosen(registry)
+    body = _without_sentinels(as_body(kwargs, "kwargs"))
+    extra = _merge_extra(body, registry._top_keys) if "extra_body" in body else {}
+    if _CONFIG in body and _WIRE_CONFIG not in body:
+        body[_WIRE_CONFIG] = body.pop(_CONFIG)
+
+    given = (*_FROM_SDK, ("no-stream", False)) if stream else _FROM_SDK
+    betas = _betas_in_headers(kwargs, provider)
+    if interleaves(betas):
+        given += (("interleaved", True),)
+    reading = reading_of(body, model, tier, _as_sdk_url(provider), api, registry, given)
+    plan, edits = plan_of(body, reading, registry)
+    if plan.warning:
+        if strict:
+            raise StrictError(plan.warning)
+        warn(plan.warning)
+    out: dict[str, Any] = rewrite(body, edits, body)
+
+    shape = reading.endpoint.capabilities.shape
+    if _WIRE_CONFIG not in kwargs and (_CONFIG in kwargs or shape.name == "gemini"):
+        _restore_config(out, kwargs.get(_CONFIG))
+    if plan.headers:
+        _add_betas(out, betas, plan.headers[BETA_HEADER].split(","))
+    either = bool(edits) and _could_be_either_sdk(reading)
+    if either and reading.by_style and "max_tokens" in body and "max_tokens" not in out:
+        out["max_tokens"] = out.pop("max_completion_tokens")  # The anthropic package requires it.
+    not_keywords = _not_keywords(
+        shape.name,
+        reading.endpoint.host.sdk_keywords,
+        either,
+        reading.endpoint.capabilities.vocabulary,
+    )
+    if extra or not not_keywords.isdisjoint(out):
+        _move_to_extra(out, extra, not_keywords)
+    return out
+
+
+def _is_sentinel(value: object) -> bool:
+    """The SDKs' "leave this out" markers, which only their class names identify."""
+    return type(value).__name__ in ("Omit", "NotGiven")
+
+
+def _without_sentinels(kwargs: dict[str, Any]) -> dict[str, Any]:
+    body = kwargs.copy()
+    for key, value in kwargs.items():
+        if type(value) not in _PLAIN:
+            if _is_sentinel(value):
+                del body[key]
+            elif not key.startswith("extra_"):
+                body[key] = _readable(key, value)
+    return body
+
+
+def _readable(key: str, value: Any) -> Any:
+    """A value that can be read twice, and has no sentinels among its own fields."""
+    if isinstance(value, Mapping):
+        if any(map(_is_sentinel, value.values())):
+            return {name: item for name, item in value.items() if not _is_sentinel(item)}
+        return value
+    lazy = key in _LISTS and isinstance(value, Iterable) and not isinstance(value, Sequence)
+    return [*value] if lazy and as_mapping(value) is NO_FIELDS else value
+
+
+def _merge_extra(body: dict[str, Any], relevant: Set[str]) -> dict[str, Any]:
+    """Lay the part of `extra_body` that translation reads over the keywords, as the SDK would.
+
+    Returns what must go back there: the rest as it is, and a marker for each key that was added.
+    """
+    extra = body.pop("extra_body")
+    if extra is not None and not isinstance(extra, Mapping):
+        raise wrong_type("extra_body", "a mapping", extra)
+    back: dict[str, Any] = {}
+    for key, given in (extra or {}).items():
+        if _is_sentinel(given):
+            if type(given).__name__ == "Omit" and key not in _SDK_OPTIONS:
+                body.pop(key, None)
+        elif key not in relevant:
+            back[key] = given
+        else:
+            value = _readable(key, given)
+            # Unlike the SDK, keep the keyword's siblings, such as `output_config.format`.
+            if key in _MERGED and isinstance(value, Mapping):
+                value = {**as_mapping(body.get(key)), **value}
+            if key not in body:
+                back[key] = _FROM_BODY
+            body[key] = value
+    return back
+
+
+def _move_to_extra(out: dict[str, Any], back: dict[str, Any], not_keywords: Set[str]) -> None:
+    extra = {key: value for key, value in back.items() if value is not _FROM_BODY}
+    for key in [key for key in out if key in not_keywords or back.get(key) is _FROM_BODY]:
+        extra[key] = out.pop(key)
+    if extra:
+        out["extra_body"] = extra
+
+
+@lru_cache(maxsize=64)
+def _not_keywords(
+    api: str, own_sdk: tuple[str, ...], either: bool, vocabulary: Vocabulary
+) -> frozenset[str]:
+    """The fields that the calling SDK can only take in `extra_body`."""
+    if not APIS[api].sdk_keywords or own_sdk:
+        return frozenset()
+    fields = frozenset(path.partition(".")[0] for path in vocabulary.paths)
+    if either:
+        return fields.union(CHAT.sdk_lacks, MESSAGES.sdk_lacks)
+    return fields.union(APIS[api].sdk_lacks).difference(APIS[api].sdk_keywords)
+
+
+def _could_be_either_sdk(reading: Reading) -> bool:
+    """Whether nothing tells the openai package from the anthropic one."""
+    endpoint = reading.endpoint
+    is_makers_own = endpoint.host_is_assumed or next(iter(endpoint.host.apis)) == MESSAGES.name
+    return not is_makers_own and {CHAT.name, MESSAGES.name} <= {*reading.plausible}
+
+
+def _as_sdk_url(provider: object) -> object:
+    """A base URL that ends in /v1 is the openai package's, as the anthropic one adds that."""
+    address = address_of(provider)
+    return f"{address}/" if isinstance(address, str) and address.endswith("/v1") else address
+
+
+def _restore_config(out: dict[str, Any], original: Any) -> None:
+    """Give google-genai its `config` back, typed if it came typed."""
+    for key in (_WIRE_CONFIG, "generationConfig"):
+        config = out.pop(key, None)
+        if isinstance(config, dict) and hasattr(original, "model_validate"):
+            config = original.model_validate(config)
+        if config is not None:
+            out[_CONFIG] = config
+
+
+def _betas_in_headers(kwargs: Body, client: object) -> list[str]:
+    """The betas that the call already asks for in `extra_headers`, or else by its client."""
+    for headers in (kwargs.get("extra_headers"), getattr(client, "_custom_headers", None)):
+        for name, value in headers.items() if isinstance(headers, Mapping) else ():
+            if name.lower() == BETA_HEADER and isinstance(value, str):
+                return [beta.strip() for beta in value.split(",")]
+    return []
+
+
+def _add_betas(out: dict[str, Any], in_headers: list[str], needed: list[str]) -> None:
+    """Ask for the needed betas beside the caller's. The header replaces the `betas` keyword."""
+    own = [*in_headers, *as_list(out.get("betas"))]
+    if missing := [beta for beta in needed if beta not in own]:
+        headers = as_mapping(out.get("extra_headers")).items()
+        others = {name: value for name, value in headers if name.lower() != BETA_HEADER}
+        out["extra_headers"] = {**others, BETA_HEADER: ",".join(dict.fromkeys([*own, *missing]))}
+
+
+def as_wire_body(kwargs: dict[str, Any], registry: Registry) -> dict[str, Any]:
+    """What translation reads of a request, whether it is a body or an SDK's keyword arguments."""
+    body = {key: value for key, value in kwargs.items() if not _is_sentinel(value)}
+    if "extra_body" in body:
+        _merge_extra(body, registry._top_keys)
+    return body

@@ -1,0 +1,102 @@
+"""Reads the effort that a body already asks for, in any host's spelling."""
+
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+from .._base.tiers import MINIMAL, SETTING_WORDS, Setting, squeezed, tier_of_budget
+from .._body.nodes import ABSENT, Path, dotted, snake_case
+from .._body.outline import OTHER, Found, Outline
+from .._core.capabilities import Capabilities
+from .._core.formats import BLOCKS, PORTABLE, TABLE, EffortField, Format, everywhere, resolve
+
+# What a field asks for: a setting, True for "on" at no named effort, or None if it is unreadable.
+Meaning: TypeAlias = Setting | Literal[True] | None
+
+_OFF_WORDS = frozenset(map(squeezed, TABLE["effort"]["off_words"]))
+# A block may hold a bare value in place of an object, as in `"reasoning": "high"`.
+_SHORTHANDS = {snake_case(path): EffortField(path, "level") for path in everywhere(BLOCKS)}
+_KINDS = ("switch", "level", "budget")
+
+
+class OwnField(NamedTuple):
+    """An effort field that the caller's body holds."""
+
+    path: Path
+    value: Any  # As in the outline, so a number is rounded up.
+    kind: Literal["switch", "level", "budget"]
+    means: Meaning
+    field: EffortField
+    format: Format | None  # The format of this endpoint that has the field, if any does.
+    is_shorthand: bool
+
+    @property
+    def name(self) -> str:
+        """The dotted path, as the body spells it."""
+        return dotted(self.path)
+
+    @property
+    def setting(self) -> Setting | None:
+        """The effort that it names, if it names one."""
+        return None if self.means is True else self.means
+
+    @property
+    def is_portable(self) -> bool:
+        """Whether it is in the spelling that callers may use for any host."""
+        return self.name == PORTABLE or self.path == (PORTABLE.partition(".")[0],)
+
+
+def own_fields(outline: Outline, caps: Capabilities) -> list[OwnField]:
+    """The body's effort fields, in the order in which they decide what it asks for."""
+    fields: list[OwnField] = []
+    for name, places in outline.by_name.items():
+        known = caps.vocabulary.fields.get(name)
+        if field := known or _SHORTHANDS.get(name):
+            fields += (
+                _own_field(found, field, caps, is_shorthand=known is None)
+                for found in places
+                if found.value is not None and not found.is_object
+            )
+    return sorted(
+        fields, key=lambda own: (own.path[0] != PORTABLE.split(".")[0], _KINDS.index(own.kind))
+    )
+
+
+def _own_field(
+    found: Found, field: EffortField, caps: Capabilities, is_shorthand: bool
+) -> OwnField:
+    kind = field.kind
+    if isinstance(found.value, bool):
+        kind = "switch"
+    elif kind == "level" and isinstance(found.value, int | float):
+        kind = "budget"
+    means = meaning(found.value, field, caps)
+    form = _format_with(dotted(found.path), caps)
+    return OwnField(found.path, found.value, kind, means, field, form, is_shorthand)
+
+
+def _format_with(path: str, caps: Capabilities) -> Format | None:
+    """The first of an endpoint's formats in which a full path is a field."""
+    for form in map(resolve, (caps.format or "none", *caps.reads)):
+        paths = form.paths if form.at_top else [*map(caps.shape.under_root, form.paths)]
+        if path in paths or (form.protobuf and snake_case(path) in map(snake_case, paths)):
+            return form
+    return None
+
+
+def meaning(value: Any, field: EffortField, caps: Capabilities) -> Meaning:
+    """What an outline's value asks for when it stands in this field."""
+    if isinstance(value, bool):
+        return value != field.off if isinstance(field.off, bool) else value
+    if isinstance(value, int | float):
+        if field.kind == "switch":
+            return value != 0 if field.off is ABSENT or field.off == 0 else value == 0
+        return tier_of_budget(value, caps.budgets) if value > 0 else value < 0
+    if value == OTHER or not isinstance(value, str):
+        return None
+    word = squeezed(value)
+    word = next((name for name, wire in caps.spellings.items() if squeezed(wire) == word), word)
+    if word in _OFF_WORDS or word == squeezed(str(field.off)):
+        return False
+    if word == squeezed(str(caps.least)) != "none":
+        return MINIMAL
+    setting = SETTING_WORDS.get(word)
+    return True if setting is None else setting
