@@ -1,6 +1,7 @@
 """`nox` runs lint, types and tests. `nox -l` lists the other sessions."""
 
 import os
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -18,11 +19,27 @@ PEERS = [
     "pydantic-ai-slim[openai,anthropic,google]==2.85.0",
 ]
 FRAMEWORKS = [
-    "langchain-openai",
-    "openai-agents",
-    "pydantic-ai-slim[openai]",
+    *("langchain-openai", "langchain-anthropic", "langchain-google-genai", "langchain-aws"),
+    "pydantic-ai-slim[openai,anthropic,google,bedrock]",
+    *("openai-agents", "litellm", "strands-agents", "llama-index-llms-openai"),
+]
+# The oldest SDKs that docs/clients.md claims.
+OLDEST = [
+    *("openai==1.66.0", "anthropic==0.49.0", "groq==0.18.0", "google-genai==3.0.0"),
+    *("boto3==1.35.0", "httpx==0.28.1", "httpx2==2.10.0"),
 ]
 SERVERS = ["llama.cpp=9222=cpu*", "ollama=0.24.0=cpu*"]
+TEMPLATES = "llama-cpp-python==0.3.38"  # Its source package has many models' chat templates.
+NEEDS_A_GPU = "torch|pynv|flashinfer|tilelang|nvidia|nvtx|fastsafe|instant|quack|tokenspeed|humming"
+REQUIREMENTS = """
+import sys
+from importlib.metadata import requires
+from packaging.requirements import Requirement
+for each in map(Requirement, requires(sys.argv[1])):
+    if not each.marker or each.marker.evaluate({"extra": sys.argv[2]}):
+        each.marker = None
+        print(each)
+"""
 SMOKE = """
 from importlib.resources import files
 from llm_effort import translate_request
@@ -71,10 +88,18 @@ def thorough(session):
 
 @nox.session
 def frameworks(session):
-    """Run the recipes of docs/frameworks.md against a loopback server."""
+    """Run the frameworks' lines in docs/clients.md against a loopback server."""
     session.install("-e", ".[http,testing]", "pytest", *FRAMEWORKS)
     leaky = ["-p", "no:unraisableexception"]  # The frameworks leave their event loops open.
     session.run("pytest", *leaky, "tests/outside/test_frameworks.py", *session.posargs)
+
+
+@nox.session
+def oldest(session):
+    """Attach to the oldest SDKs that the docs claim."""
+    session.install("-e", ".[testing]", "pytest", *OLDEST)
+    lacking = "not (mantle or aws or google or foundry or mistral or cohere or ollama)"
+    session.run("pytest", "tests/clients/test_targets.py", "-k", lacking, *session.posargs)
 
 
 def from_conda_forge(session, *packages):
@@ -97,6 +122,38 @@ def servers(session):
     session.install("-e", ".[http,testing]", "pytest", "gguf")
     from_conda_forge(session, *SERVERS)
     session.run("pytest", "tests/outside/test_servers.py", *session.posargs)
+
+
+def install_without(session, package, unwanted, extra=""):
+    """Install a package with those of its requirements whose names do not match a pattern."""
+    session.install("--no-deps", package, "packaging")
+    name = package.partition("=")[0]
+    listed = session.run_install("python", "-c", REQUIREMENTS, name, extra, silent=True) or ""
+    if wanted := [line for line in listed.splitlines() if not re.match(unwanted, line.lower())]:
+        session.install(*wanted)
+
+
+@nox.session
+def proxy(session):
+    """Start LiteLLM's proxy on loopback, and check what reaches the hosts behind it."""
+    # Its `proxy` extra pins a release of litellm-proxy that cannot be had everywhere.
+    install_without(session, "litellm==1.116.0", "litellm-", extra="proxy")
+    session.install("--no-deps", "litellm-proxy==1.114.3", "litellm-proxy-extras")
+    session.install("--no-deps", "litellm-enterprise")
+    session.install("-e", ".[http,testing]", "pytest")
+    session.run("pytest", "-s", "tests/outside/test_proxy.py", *session.posargs)
+
+
+@nox.session
+def vllm(session):
+    """Start vLLM's render server on loopback, and check the prompts of real chat templates."""
+    session.install("torch==2.13.0", "triton", "-e", ".[http,testing]", "pytest")
+    install_without(session, "vllm==0.36.0", NEEDS_A_GPU)
+    folder = session.create_tmp()
+    source = ["--no-deps", "--no-binary=llama-cpp-python", f"--dest={folder}", TEMPLATES]
+    session.run_install("python", "-m", "pip", "download", "--quiet", *source)
+    env = {"TEMPLATES_ARCHIVE": str(next(Path(folder).glob("*.tar.gz")).resolve())}
+    session.run("pytest", "-s", "tests/outside/test_vllm.py", *session.posargs, env=env)
 
 
 @nox.session

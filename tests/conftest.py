@@ -1,8 +1,6 @@
-import json
 import os
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import loopback
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -24,40 +22,28 @@ def _builtin_rows_only():
     Default.registry = Registry.builtin()
 
 
-class _Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        self.server.received.append(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.headers, self.server.path = self.headers, self.path
-        reply = json.dumps(self.server.reply).encode()
-        self.send_response(200)
-        self.send_header("Content-Type", "application/json")
-        self.send_header("Content-Length", str(len(reply)))
-        self.end_headers()
-        self.wfile.write(reply)
-
-    def log_message(self, *args):
-        pass
-
-
-class _Server(HTTPServer):
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
-        self.received = []
-        message = {"role": "assistant", "content": "51"}
-        self.reply = {"message": message, "choices": [{"message": message}]}
-
-    def last(self, without=None):
-        return {
-            key: value for key, value in json.loads(self.received[-1]).items() if key != without
-        }
+@pytest.fixture(autouse=True, scope="session")
+def _loopback_only():
+    """Some SDKs and frameworks ignore a base URL, so no other address can be reached."""
+    with loopback.guard():
+        yield
 
 
 @pytest.fixture
 def server(monkeypatch):
-    """A loopback server that records each request's body, and the last one's path and headers."""
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    with _Server() as running:
-        threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
+    with loopback.Server() as running:
         yield running
-        running.shutdown()
+
+
+@pytest.fixture
+def sdk_environment(server, monkeypatch):
+    """Point every SDK that reads the environment at the server, with dummy keys."""
+    for name in ("OPENAI_BASE_URL", "ANTHROPIC_BASE_URL", "GOOGLE_GEMINI_BASE_URL"):
+        monkeypatch.setenv(name, server.url)
+    for name in ("AWS_ENDPOINT_URL_BEDROCK_RUNTIME", "OLLAMA_HOST"):
+        monkeypatch.setenv(name, server.url)
+    for name in ("OPENAI_API", "ANTHROPIC_API", "GOOGLE_API", "GEMINI_API", "AWS_SECRET_ACCESS"):
+        monkeypatch.setenv(f"{name}_KEY", "dummy")
+    monkeypatch.setenv("AWS_ACCESS_KEY_ID", "dummy")
+    monkeypatch.setenv("AWS_DEFAULT_REGION", "us-east-1")

@@ -23,26 +23,14 @@ from llm_effort._registry.rows import ROW_TYPES
 ROOT = Path(__file__).parents[1]
 DOCS, EXAMPLES = ROOT / "docs", ROOT / "docs" / "examples"
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(DOCS.glob("*.md"))]
-# `nox -s frameworks` runs this page's examples, as they need the frameworks installed.
-RUN_ELSEWHERE = DOCS / "frameworks.md"
 
 
 def read(path):
     return path.read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize(
-    "page", [p for p in PAGES if p != RUN_ELSEWHERE], ids=lambda page: page.name
-)
-def test_a_pages_examples_run(page, server, tmp_path, monkeypatch):
-    for name in ("OPENAI_BASE_URL", "ANTHROPIC_BASE_URL", "GOOGLE_GEMINI_BASE_URL"):
-        monkeypatch.setenv(name, server.url)
-    for name in ("AWS_ENDPOINT_URL_BEDROCK_RUNTIME", "OLLAMA_HOST"):
-        monkeypatch.setenv(name, server.url)
-    for name in ("OPENAI_API", "ANTHROPIC_API", "GOOGLE_API", "AWS_SECRET_ACCESS"):
-        monkeypatch.setenv(f"{name}_KEY", "dummy")
-    monkeypatch.setenv("AWS_ACCESS_KEY_ID", "dummy")
-    monkeypatch.setenv("AWS_DEFAULT_REGION", "us-east-1")
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_pages_examples_run(page, server, sdk_environment, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     names, calls = {"__name__": "example"}, 0

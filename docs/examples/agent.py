@@ -18,14 +18,8 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import Completer, Completion
 from prompt_toolkit.shortcuts import choice
 
-from llm_effort import (
-    EffortError,
-    EffortWarning,
-    command,
-    effort_turns,
-    translate_kwargs,
-    translate_request,
-)
+from llm_effort import EffortError, EffortWarning, command, effort_turns, translate_request
+from llm_effort.clients import attach
 
 HOST = {
     "provider": os.environ.get("AGENT_BASE_URL", "https://openrouter.ai/api/v1"),
@@ -88,8 +82,8 @@ class Agent:
         import openai
 
         with openai.OpenAI(api_key=key, base_url=HOST["provider"]) as client:
-            kwargs = translate_kwargs(request, self.model, tier, provider=client)
-            self.messages.append(client.chat.completions.create(**kwargs).choices[0].message)
+            attach(client, tier)
+            self.messages.append(client.chat.completions.create(**request).choices[0].message)
         return self.messages[-1].content
 
     def handle(self, line):

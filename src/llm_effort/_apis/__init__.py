@@ -8,7 +8,17 @@ from .ollama import OLLAMA
 from .openai_chat import CHAT
 from .openai_responses import RESPONSES
 
-__all__ = ["APIS", "CHAT", "MESSAGES", "REPAIRS", "Api", "repair_named"]
+__all__ = [
+    "APIS",
+    "CHAT",
+    "CONVERSE",
+    "GENERATE_CONTENT",
+    "MESSAGES",
+    "REPAIRS",
+    "RESPONSES",
+    "Api",
+    "repair_named",
+]
 
 APIS = {
     api.name: api

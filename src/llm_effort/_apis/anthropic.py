@@ -3,8 +3,8 @@
 from .._body.edits import Edit, Tree
 from .._body.nodes import Body, as_list, as_mapping, find, first_item, item_starts_with
 from .._body.outline import Question
-from .api import Api, EffortTurn, Repair, Turn
-from .conditions import USUAL_QUESTIONS, is_set
+from .api import Api, EffortTurn, Repair, Threads, Turn
+from .conditions import USUAL_QUESTIONS, Given, constant, is_set
 from .turns import (
     EMPTIED,
     PADDED,
@@ -31,6 +31,7 @@ SYSTEM_MESSAGE = EffortTurn(
     effort=("output_config", "effort"),
     beta="mid-conversation-output-config-2026-07-01",
     may_be_adjacent=True,
+    unless=("thread-without-turns",),
 )
 # OpenRouter's form for Chat. It is here because the two share the key `messages`.
 CHAT_UPDATE = EffortTurn(
@@ -50,6 +51,22 @@ def is_strict_version(version: object) -> bool:
 def interleaves(betas: object) -> bool:
     """Whether a list of betas lets a budget exceed the output cap."""
     return any(item_starts_with(beta, "interleaved-thinking") for beta in as_list(betas))
+
+
+def betas_in(headers: Body) -> list[str]:
+    """The betas that some headers ask for. Their names must be in lower case."""
+    listed = headers.get(BETA_HEADER)
+    return listed.replace(",", " ").split() if isinstance(listed, str) else []
+
+
+def conditions_in_headers(headers: Body) -> Given:
+    """The conditions that hold for a request with these headers, whatever its body."""
+    given: Given = ()
+    if is_strict_version(headers.get("anthropic-version")):
+        given += (("versioned", True),)
+    if BETA_HEADER in headers and interleaves(betas_in(headers)):
+        given += (("interleaved", True),)
+    return given
 
 
 def looks_like_messages(body: Body) -> bool | None:
@@ -138,6 +155,7 @@ MESSAGES = Api(
             lambda body: interleaves(body.get("betas")) or interleaves(body.get("anthropic_beta")),
         ),
         "invoke-model": is_set("anthropic_version"),
+        "thread-without-turns": constant(False),  # Only an attached client can know.
     },
     repairs={
         "drop-unsigned": Repair(each_reply(_drop_unsigned)),
@@ -146,6 +164,9 @@ MESSAGES = Api(
     forget_reasoning=each_reply(drop_thinking),
     effort_turns=(SYSTEM_MESSAGE, CHAT_UPDATE),
     awaits_tool=_awaits_tool,
+    threads=Threads(
+        "thread", "previous_message_id", ("thinking", "output_config", "context_management")
+    ),
     betas={"thinking.block_binding": BINDING_BETA},
     beta_list="anthropic_beta",
     sdk_keywords=("thinking", "output_config"),

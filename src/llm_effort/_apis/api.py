@@ -36,6 +36,14 @@ class EffortTurn(NamedTuple):
     unseen_after: tuple[str, ...] = ()  # Keys that point to earlier turns kept by the host.
 
 
+class Threads(NamedTuple):
+    """How a body continues a conversation that the host keeps with the settings it began with."""
+
+    key: str
+    previous: str  # The key inside that one which holds the id of the last response.
+    fixed: tuple[str, ...]  # The keys that we may edit and that must never change.
+
+
 class Api(NamedTuple):
     """Where one API's bodies keep everything but the effort, whose place depends on the host.
 
@@ -71,6 +79,7 @@ class Api(NamedTuple):
     effort_turns: tuple[EffortTurn, ...] = ()
     # Whether a last turn leaves a tool loop open.
     awaits_tool: Callable[[Turn], bool] | None = None
+    threads: Threads | None = None
     betas: Mapping[str, str] = EMPTY  # The beta that a field needs, by the field's path.
     beta_list: str = ""  # Where the body lists its betas, if it can.
 

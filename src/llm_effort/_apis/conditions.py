@@ -6,11 +6,14 @@ record says how to tell them in its own bodies.
 
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from .._base.tiers import TIERS
 from .._body.nodes import Body, as_mapping, as_word, find, split
 from .._body.outline import Question
+
+# Conditions that are known from outside the body, such as from a header, with their answers.
+Given: TypeAlias = tuple[tuple[str, bool], ...]
 
 
 class Condition(NamedTuple):
@@ -40,6 +43,7 @@ CONDITIONS = {
     "versioned": Condition("API version 2026-10-21"),
     "interleaved": Condition("the interleaved-thinking beta"),
     "invoke-model": Condition("an anthropic_version in the body"),
+    "thread-without-turns": Condition("a thread that began without the beta for effort turns"),
     "managed-context": Condition("pro mode, several agents, or automatic truncation or compaction"),
 }
 

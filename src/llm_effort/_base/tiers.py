@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping
 from functools import total_ordering
 from typing import Final, Literal, TypeAlias
 
-from .errors import ArgumentError, brief
+from .errors import ArgumentError, brief, naming
 
 _RANKS = {"low": 20, "medium": 30, "high": 40, "xhigh": 60, "max": 70}
 _NICKNAMES = {"med": "medium", "extrahigh": "xhigh", "maximum": "max"}
@@ -84,6 +84,12 @@ def parse_setting(value: object) -> Setting | None:
             f"{brief(value)} is not an effort tier; use one of {CHOICES}, or off, minimal, default"
         )
     return SETTING_WORDS[word]
+
+
+def parse_ceiling(value: object) -> EffortTier | None:
+    """Read a `ceiling` argument."""
+    with naming("ceiling"):
+        return None if value is None else EffortTier(value)
 
 
 def setting_name(setting: Setting | None) -> str:

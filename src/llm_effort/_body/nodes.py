@@ -67,6 +67,11 @@ def as_word(value: object) -> object:
     return value.value if isinstance(value, enum.Enum) else value
 
 
+def first_of(value: object) -> Any:
+    """A list's first item, or None."""
+    return next(iter(as_list(value)), None)
+
+
 def first_item(value: object) -> Mapping[Any, Any]:
     """The fields of a list's first item, if there is one."""
     items = as_list(value)

@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from .._base.errors import NoValidRequestError
 from .._base.schema import EMPTY
 from .._body.edits import Change, changes, differences, rewrite
 from .._body.nodes import Body, as_body
 from .._registry.registry import Registry, chosen
-from .._translate.functions import plan_of, reading_of, request_of
-from .._translate.reading import Given
+from .._translate.functions import Translation, account_of, plan_of, reading_of, request_of
+from .._translate.reading import Options
 from .lessons import narrowed
 from .wordings import error_text, finding_in
 
@@ -25,6 +25,7 @@ class Recovery:
     body: dict[str, Any]
     changes: tuple[Change, ...]
     registry: Registry
+    translation: Translation
 
 
 def recover(
@@ -42,7 +43,7 @@ def recover(
     about something else, or if nothing is left to try. The text of the conversation, the tools
     and the size of the output cap are never changed.
     """
-    return recovery_for(as_body(body), model, error, provider, api, chosen(registry), ())
+    return recovery_for(as_body(body), model, error, provider, api, chosen(registry), Options())
 
 
 def recovery_for(
@@ -52,7 +53,7 @@ def recovery_for(
     provider: object,
     api: str | None,
     registry: Registry,
-    given: Given,
+    given: Options,
 ) -> Recovery | None:
     """`recover`, for a caller that also knows conditions from the request's headers."""
     from .remedies import REMEDIES, Refusal  # Only a program that meets an error pays for these.
@@ -81,4 +82,5 @@ def recovery_for(
     result = rewrite(edited, edits, edited)
     steps = [*changes(body, remedy.edits, body), *changes(edited, edits, edited)]
     made = tuple(differences(body, result, steps))
-    return Recovery(result, made, learned) if made else None
+    account = evolve(account_of(edited, model, plan, edits), changes=made)
+    return Recovery(result, made, learned, account) if made else None

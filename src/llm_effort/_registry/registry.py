@@ -225,6 +225,16 @@ def chosen(registry: object) -> Registry:
     return registry or Default.registry
 
 
+def lessons_in(registry: Registry) -> Mapping[Place, Mapping[str, Any]]:
+    """All that errors have taught a registry."""
+    return registry._tables.lessons
+
+
+def with_lessons(registry: Registry, lessons: Mapping[Place, Mapping[str, Any]]) -> Registry:
+    """A registry that has learned these lessons too."""
+    return registry._with_lessons(lessons)
+
+
 def register_model(pattern: str | Sequence[str], **fields: Any) -> None:
     """Add a row to the default registry. The very next call sees it, from any thread."""
     Default.update(lambda registry: registry.with_model(pattern, **fields))

@@ -1,5 +1,6 @@
 """The one way through: read the body, find or make its plan, and carry the plan out."""
 
+import sys
 from functools import lru_cache
 from typing import Any
 
@@ -9,7 +10,7 @@ from .._apis import APIS
 from .._apis.anthropic import looks_like_messages
 from .._base.errors import StrictError
 from .._base.tiers import Setting, SettingLike, parse_setting, setting_name, squeezed
-from .._base.warn import warn
+from .._base.warn import warn_at
 from .._body.edits import Change, Tree, changes, combine, rewrite
 from .._body.nodes import ABSENT, Body, as_body, as_list
 from .._registry.addresses import address_of
@@ -17,7 +18,7 @@ from .._registry.hosts import BUILTIN_HOSTS
 from .._registry.lookup import text_in
 from .._registry.registry import Default, Registry, chosen
 from .plan import Plan, make_plan, request_for
-from .reading import Given, Reading, reading_for
+from .reading import Options, Reading, reading_for
 from .request import Request
 
 _EFFORT_WORDS = BUILTIN_HOSTS.vocabulary.words
@@ -66,17 +67,20 @@ class Translation:
         }
 
 
+def is_setting(change: Change, value: object) -> bool:
+    """Whether a value in a change is a setting, and so cannot be anyone's text."""
+    if any(change.path.split(".")[0] == api.turns for api in APIS.values()):
+        return False
+    if isinstance(value, int | float):
+        return abs(value) < 2**53
+    return value is None or (type(value) is str and squeezed(value) in _EFFORT_WORDS)
+
+
 def _for_a_log(change: Change) -> dict[str, Any]:
-    """A change with only those of its values that are settings, and cannot be anyone's text."""
-    in_history = any(change.path.split(".")[0] == api.turns for api in APIS.values())
     action = "removed" if change.after is ABSENT else "added" if change.before is ABSENT else "set"
-    entry = {"path": change.path, "action": action, "reason": change.reason}
-    for name, value in (("before", change.before), ("after", change.after)):
-        is_number = type(value) in (int, float) and abs(value) < 2**53
-        is_word = type(value) is str and squeezed(value) in _EFFORT_WORDS
-        if not in_history and (value is None or type(value) is bool or is_number or is_word):
-            entry[name] = value
-    return entry
+    values = {"before": change.before, "after": change.after}
+    shown = {name: value for name, value in values.items() if is_setting(change, value)}
+    return {"path": change.path, "action": action, "reason": change.reason, **shown}
 
 
 def reading_of(
@@ -86,7 +90,7 @@ def reading_of(
     provider: Any,
     api: str | None,
     registry: Registry,
-    given: Given = (),
+    given: Options = Options(),
 ) -> Reading:
     """The endpoint that a call is for, with how to read its body."""
     if provider is not None and type(provider) is not str:
@@ -159,7 +163,7 @@ def translate_request(
     if plan.warning:
         if strict:
             raise StrictError(plan.warning)
-        warn(plan.warning)
+        warn_at(sys._getframe(1), plan.warning)
     translated: dict[str, Any] = rewrite(body, edits, body)
     return translated
 
@@ -179,6 +183,11 @@ def explain_request(
     plan, edits = plan_of(body, reading_of(body, model, tier, provider, api, registry), registry)
     if strict and plan.warning:
         raise StrictError(plan.warning)
+    return account_of(body, model, plan, edits)
+
+
+def account_of(body: dict[str, Any], model: str, plan: Plan, edits: Tree) -> Translation:
+    """Carry out a plan, and say what that did."""
     caps = plan.endpoint.capabilities
     return Translation(
         body=rewrite(body, edits, body),

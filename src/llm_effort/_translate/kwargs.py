@@ -1,24 +1,26 @@
 """From an SDK's keyword arguments to a body, and back. Imports no SDK."""
 
+import sys
 from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import lru_cache
 from typing import Any
 
 from .._apis import APIS, CHAT, MESSAGES
 from .._apis.anthropic import BETA_HEADER, interleaves
+from .._apis.conditions import Given
 from .._base.errors import StrictError, wrong_type
 from .._base.tiers import SettingLike
-from .._base.warn import warn
+from .._base.warn import warn_at
 from .._body.edits import rewrite
 from .._body.nodes import NO_FIELDS, Body, as_body, as_list, as_mapping
 from .._core.formats import Vocabulary
 from .._registry.addresses import address_of
 from .._registry.registry import Registry, chosen
 from .functions import plan_of, reading_of
-from .reading import Given, Reading
+from .reading import Options, Reading
 
 _PLAIN = frozenset({str, int, float, bool, list, type(None)})
-_LISTS = {"tools", *(api.turns for api in APIS.values())}
+_LISTS = {"tools", "requests", *(api.turns for api in APIS.values())}
 # Keywords that steer the SDK itself, and so are not the body's keys of the same name.
 _SDK_OPTIONS = ("timeout", "extra_headers", "extra_query")
 # google-genai's keyword for the wire's generation config.
@@ -50,7 +52,7 @@ def translate_kwargs(
     a keyword that says so.
     """
     registry = chosen(registry)
-    body = _without_sentinels(as_body(kwargs, "kwargs"))
+    body = without_sentinels(as_body(kwargs, "kwargs"))
     extra = _merge_extra(body, registry._top_keys) if "extra_body" in body else {}
     if _CONFIG in body and _WIRE_CONFIG not in body:
         body[_WIRE_CONFIG] = body.pop(_CONFIG)
@@ -59,12 +61,12 @@ def translate_kwargs(
     betas = _betas_in_headers(kwargs, provider)
     if interleaves(betas):
         given += (("interleaved", True),)
-    reading = reading_of(body, model, tier, _as_sdk_url(provider), api, registry, given)
+    reading = reading_of(body, model, tier, _as_sdk_url(provider), api, registry, Options(given))
     plan, edits = plan_of(body, reading, registry)
     if plan.warning:
         if strict:
             raise StrictError(plan.warning)
-        warn(plan.warning)
+        warn_at(sys._getframe(1), plan.warning)
     out: dict[str, Any] = rewrite(body, edits, body)
 
     shape = reading.endpoint.capabilities.shape
@@ -86,16 +88,16 @@ def translate_kwargs(
     return out
 
 
-def _is_sentinel(value: object) -> bool:
+def is_sentinel(value: object) -> bool:
     """The SDKs' "leave this out" markers, which only their class names identify."""
     return type(value).__name__ in ("Omit", "NotGiven")
 
 
-def _without_sentinels(kwargs: dict[str, Any]) -> dict[str, Any]:
+def without_sentinels(kwargs: dict[str, Any]) -> dict[str, Any]:
     body = kwargs.copy()
     for key, value in kwargs.items():
         if type(value) not in _PLAIN:
-            if _is_sentinel(value):
+            if is_sentinel(value):
                 del body[key]
             elif not key.startswith("extra_"):
                 body[key] = _readable(key, value)
@@ -105,8 +107,8 @@ def _without_sentinels(kwargs: dict[str, Any]) -> dict[str, Any]:
 def _readable(key: str, value: Any) -> Any:
     """A value that can be read twice, and has no sentinels among its own fields."""
     if isinstance(value, Mapping):
-        if any(map(_is_sentinel, value.values())):
-            return {name: item for name, item in value.items() if not _is_sentinel(item)}
+        if any(map(is_sentinel, value.values())):
+            return {name: item for name, item in value.items() if not is_sentinel(item)}
         return value
     lazy = key in _LISTS and isinstance(value, Iterable) and not isinstance(value, Sequence)
     return [*value] if lazy and as_mapping(value) is NO_FIELDS else value
@@ -122,7 +124,7 @@ def _merge_extra(body: dict[str, Any], relevant: Set[str]) -> dict[str, Any]:
         raise wrong_type("extra_body", "a mapping", extra)
     back: dict[str, Any] = {}
     for key, given in (extra or {}).items():
-        if _is_sentinel(given):
+        if is_sentinel(given):
             if type(given).__name__ == "Omit" and key not in _SDK_OPTIONS:
                 body.pop(key, None)
         elif key not in relevant:
@@ -202,7 +204,7 @@ def _add_betas(out: dict[str, Any], in_headers: list[str], needed: list[str]) ->
 
 def as_wire_body(kwargs: dict[str, Any], registry: Registry) -> dict[str, Any]:
     """What translation reads of a request, whether it is a body or an SDK's keyword arguments."""
-    body = {key: value for key, value in kwargs.items() if not _is_sentinel(value)}
+    body = {key: value for key, value in kwargs.items() if not is_sentinel(value)}
     if "extra_body" in body:
         _merge_extra(body, registry._top_keys)
     return body

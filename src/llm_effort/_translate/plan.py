@@ -41,8 +41,6 @@ _CAP_FIELDS = ("max_tokens", "max_completion_tokens")
 class Plan:
     """Everything about a translation that is the same for all bodies with one outline."""
 
-    __slots__ = ("edits", "endpoint", "headers", "notes", "repairs", "requested", "tier", "warning")
-
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint = endpoint
         self.requested: Setting | None = None
@@ -53,6 +51,13 @@ class Plan:
         self.headers: Mapping[str, str] = EMPTY
         self.notes: tuple[str, ...] = ()
         self.warning = ""
+        self.replaces_own_effort = False
+        self.breaks_ceiling = False
+        self.ceiling: EffortTier | None = None
+
+    def is_within_ceiling(self, body: Body) -> bool:
+        """Whether a body with this plan's outline could be sent as it is."""
+        return not self.breaks_ceiling
 
 
 def request_for(endpoint: Endpoint, outline: Outline) -> Request:
@@ -101,6 +106,14 @@ def make_plan(endpoint: Endpoint, setting: Setting | None, outline: Outline) -> 
         *rival_notes,
         *notes.broken_ceiling(decision.at_most, request),
         *notes.visible_losses(decision.patch, request),
+    )
+    plan.replaces_own_effort = any(
+        own.means is not True or own.kind == "budget" or setting is False for own in request.fields
+    )
+    plan.ceiling = request.ceiling
+    plan.breaks_ceiling = bool(
+        request.ceiling
+        and (decision.patch.writes or [*notes.broken_ceiling(decision.at_most, request)])
     )
     if plan.notes:
         effort = setting_name(asked.setting if asked else setting)

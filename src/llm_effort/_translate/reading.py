@@ -2,24 +2,23 @@
 
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from typing import TypeAlias
+from typing import NamedTuple
+
+from attrs import evolve
 
 from .._apis import CHAT, MESSAGES, repair_named
-from .._apis.conditions import conditions_in, constant
+from .._apis.conditions import Given, conditions_in, constant
 from .._base.schema import FrozenMap
-from .._base.tiers import Setting
+from .._base.tiers import TIERS, EffortTier, Setting
 from .._body.nodes import Body, find, split
 from .._body.outline import Question, Reader, Scale
 from .._core.budgets import scale_for, tightest
-from .._core.capabilities import Capabilities
+from .._core.capabilities import Capabilities, lowest, with_facts
 from .._core.formats import SAMPLING, VISIBLE, Vocabulary, resolve
 from .._core.patch import questions_for
 from .._registry.lookup import Endpoint, Route
 from .effort_turns import held_effort_question
 from .fallbacks import ENTRIES, ID_LIST, ceiling_question
-
-# Conditions that are known from outside the body, such as from a header, with their answers.
-Given: TypeAlias = tuple[tuple[str, bool], ...]
 
 # When the effort is being set, these go or stay whatever their value, which need not be read.
 _ONLY_PRESENT = frozenset(SAMPLING).difference(VISIBLE)
@@ -27,6 +26,14 @@ _EITHER_API = (
     "this host may serve both Chat and Messages, and nothing tells which this body is for;"
     " pass api=, or your SDK's client as provider="
 )
+
+
+class Options(NamedTuple):
+    """What a call says besides its body, model, tier and endpoint."""
+
+    given: Given = ()
+    ceiling: EffortTier | None = None
+    can_resend: bool = False  # A refusal is not the end, so an unknown model is worth a try.
 
 
 class Reading:
@@ -46,14 +53,21 @@ def reading_for(
     api: str | None,
     setting: Setting | None,
     keys: frozenset[str],
-    given: Given,
+    options: Options,
 ) -> Reading:
     """The reading for the API that best fits a body with these keys."""
     best, plausible = route.apis_for(keys, api)
 
     def on(name: str, *doubts: str) -> Reading:
         endpoint = route.endpoint(name, doubts)
-        return Reading(endpoint, setting, _reader(endpoint, setting is not None, keys, given))
+        caps = endpoint.capabilities
+        if options.ceiling:
+            caps = with_facts(caps, ceiling=lowest([caps.ceiling, options.ceiling]))
+        if options.can_resend and setting is not None and not (caps.known or caps.tiers):
+            caps = with_facts(caps, tiers=TIERS if caps.wire.level else (), off=bool(caps.wire.off))
+        endpoint = evolve(endpoint, capabilities=caps)
+        reader = _reader(endpoint, setting is not None, keys, options.given)
+        return Reading(endpoint, setting, reader)
 
     reading = on(best[0])
     if MESSAGES.name in best and CHAT.name in best:

@@ -20,6 +20,7 @@ from hypothesis import strategies as st
 from support import CHAT, GEMINI, MESSAGES, USER
 
 from llm_effort import ArgumentError, EffortWarning, Registry, register_model
+from llm_effort.clients import effort
 from llm_effort.http import EffortTransport
 
 pytestmark = pytest.mark.filterwarnings("ignore::llm_effort.EffortWarning")
@@ -108,8 +109,8 @@ def test_the_host_the_api_and_the_model_come_from_the_request(wire, url, body, a
     ("url", "content", "headers"),
     [
         ("https://api.openai.com/v1/embeddings", O3, {}),
-        ("https://api.anthropic.com/v1/messages/count_tokens", {**MESSAGES, "model": "claude-opus-5"}, {}),
-        ("https://aiplatform.googleapis.com/v1/publishers/anthropic/models/count-tokens:rawPredict", {"model": "claude-opus-5"}, {}),
+        (OPENAI, b'{"model": "o3", "messages": [], "seed": 1e400}', {}),
+        pytest.param(OPENAI, b'{"model": "o3", "messages": %s}' % (b"[" * 99999 + b"]" * 99999), {}, id="deep"),
         ("https://api.openai.com/v1/threads/t/messages", USER, {}),
         (OPENAI, O3, {"authorization": "AWS4-HMAC-SHA256 Credential=dummy"}),
         (OPENAI, O3, {"content-type": "text/plain"}),
@@ -148,7 +149,7 @@ def test_a_provider_and_a_registry_can_be_given(wire):
         {"tier": "low", "registry": 1},
     ):
         with pytest.raises(ArgumentError):
-            EffortTransport(**bad)
+            EffortTransport(inner=wire.transport, **bad)
 
 
 def test_headers_are_read_and_betas_are_added(wire):
@@ -165,12 +166,12 @@ def test_headers_are_read_and_betas_are_added(wire):
     assert wire.bodies[1] == {"model": "claude-3-haiku"}
 
 
-@pytest.mark.parametrize("status", [400, 422])
+@pytest.mark.parametrize("status", [400, 422, 500])
 def test_a_refusal_is_healed_and_remembered(wire, status):
     wire.connect("max").refuse(b"max", status=status)
     with pytest.warns(EffortWarning) as caught:
         assert wire.post(GATEWAY, json={**O3, "model": "acme/x1"}).status_code == 200
-    assert "sent again with reasoning.effort changed" in str(caught[-1].message)
+    assert "sent again with reasoning.effort 'max' → 'high'" in str(caught[-1].message)
     register_model("other", tiers=["low"])
     wire.post(GATEWAY, json={**O3, "model": "acme/x1"})
     assert [body["reasoning"]["effort"] for body in wire.bodies] == ["max", "high", "high"]
@@ -181,14 +182,16 @@ def test_a_refusal_is_healed_and_remembered(wire, status):
 def test_resends_are_few_and_a_cure_that_failed_is_forgotten(wire):
     wire.connect("max").refuse(b"", "invalid_reasoning_effort")
     assert wire.post(GATEWAY, json={**O3, "model": "acme/x1"}).json() == "invalid_reasoning_effort"
-    assert len(wire.requests) == 5
+    efforts = [body.get("reasoning", {}).get("effort") for body in wire.bodies]
+    assert efforts == ["max", "xhigh", "high", "medium", "low", None]
     assert wire.transport.registry is Registry.default()
 
 
 @pytest.mark.parametrize(
-    ("status", "error"), [(400, {"error": "no"}), (429, LEVELS), (500, LEVELS)]
+    ("status", "error", "sent"),
+    [(400, {"error": "no"}, 2), (429, LEVELS, 1), (503, LEVELS, 1), (500, {"error": "no"}, 1)],
 )
-def test_any_other_response_reaches_the_caller_intact(wire, status, error):
+def test_any_other_response_reaches_the_caller_intact(wire, status, error, sent):
     headers = {"content-encoding": "gzip", "x-request-id": "1"}
     stream = wire.library.ByteStream(gzip.compress(json.dumps(error).encode()))
     wire.connect("max").answer = lambda body: wire.library.Response(
@@ -196,7 +199,7 @@ def test_any_other_response_reaches_the_caller_intact(wire, status, error):
     )
     response = wire.post(GATEWAY, json={**O3, "model": "acme/x1"})
     assert (response.status_code, response.json(), response.headers) == (status, error, headers)
-    assert len(wire.requests) == 1
+    assert len(wire.requests) == sent
 
 
 def test_a_damaged_error_is_the_callers_to_report(wire):
@@ -235,31 +238,31 @@ def test_threads_lose_no_lesson():
     assert copy.deepcopy(wire.transport) is wire.transport
 
 
-@pytest.mark.parametrize("is_async", [False, True])
-def test_with_no_inner_transport_the_environments_proxy_is_used(
-    library, is_async, server, monkeypatch
-):
-    for name in ("HTTP_PROXY", "http_proxy"):
-        monkeypatch.setenv(name, server.url)
-    for name in ("NO_PROXY", "no_proxy"):
-        monkeypatch.setenv(name, "")
-    wire = Wire(library, is_async)
-    wire.transport = EffortTransport("low")
-    for _ in range(2):  # Closing a client does not spoil the transport for the next.
-        wire.post(f"{server.url}/v1/chat/completions", json=O3)
-    assert server.path == f"{server.url}/v1/chat/completions"  # Only a proxy gets the whole URL.
-    assert server.last()["reasoning_effort"] == "low"
+@pytest.mark.parametrize(("tier", "shown"), [("high", "'high'"), (False, "False"), (str, "tier")])
+def test_with_no_inner_transport_the_error_shows_the_line_to_use(tier, shown):
+    with pytest.raises(ArgumentError) as caught:
+        EffortTransport(tier)
+    assert str(caught.value).endswith(f"import attach; attach(client, {shown}, override=True)")
+
+
+def test_it_overrides_a_requests_own_effort_but_not_a_block(plain):
+    plain.connect("low").post(OPENAI, json={**O3, "reasoning_effort": "high"})
+    with effort("medium"):
+        plain.post(OPENAI, json=O3)
+    assert [body["reasoning_effort"] for body in plain.bodies] == ["low", "medium"]
 
 
 def test_the_official_sdks(server):
-    transport, where = EffortTransport("low"), {"api_key": "dummy", "base_url": server.url}
+    transport = EffortTransport("low", httpx2.HTTPTransport())
+    where = {"api_key": "dummy", "base_url": server.url}
     with openai.OpenAI(**where, http_client=openai.DefaultHttpxClient(transport=transport)) as gpt:
         gpt.responses.create(model="o3", input="Hi", temperature=0)
         gpt.responses.create(model="o3", input="Hi", temperature=0)
     assert server.last() == {"model": "o3", "input": "Hi", "reasoning": {"effort": "low"}}
 
     async def ask_claude():
-        http_client = anthropic.DefaultAsyncHttpxClient(transport=transport)
+        around = EffortTransport("low", httpx2.AsyncHTTPTransport())
+        http_client = anthropic.DefaultAsyncHttpxClient(transport=around)
         async with anthropic.AsyncAnthropic(**where, http_client=http_client) as claude:
             await claude.messages.create(model="claude-opus-5", max_tokens=2000, messages=[USER])
 
@@ -338,7 +341,7 @@ def test_the_warnings_say_what_was_done(plain):
         plain.post(OPENAI, json={"model": "claude-haiku-4-5", "thinking": {}, "max_tokens": "x"})
     assert [str(warning.message) for warning in caught] == [
         "gpt-5.5 at effort max: max → xhigh on this model; choose another effort or model",
-        "gpt-5.5 refused the request; it is sent again with messages.*.reasoning_content changed",
+        "gpt-5.5 refused the request; it is sent again with messages.*.reasoning_content removed",
         "the request is sent as it is: the body's max_tokens must be a number of tokens, not 'x'",
     ]
 
@@ -347,8 +350,9 @@ def test_an_error_that_echoes_the_callers_text_teaches_nothing_from_it(plain):
     plain.connect("low").refuse(
         b"low", {"detail": [{"input": "Unknown parameter: reasoning_effort"}]}
     )
-    assert plain.post(OPENAI, json=O3).status_code == 400
-    assert len(plain.requests) == 1
+    plain.post(OPENAI, json=O3)
+    assert plain.bodies[1] == O3
+    assert plain.transport.registry is Registry.default()
 
 
 def test_its_own_registry_holds_before_and_after_a_lesson(plain):
@@ -378,19 +382,7 @@ def test_an_error_in_chunks_comes_back_whole_with_its_extensions(wire):
 
 def test_closing_it_closes_the_inner_transport():
     inner = mock.AsyncMock(close=mock.Mock())
-    EffortTransport("low", inner).close()
+    with EffortTransport("low", inner):
+        pass
     asyncio.run(EffortTransport("low", inner).aclose())
     assert (inner.close.call_count, inner.aclose.await_count) == (1, 1)
-
-
-def test_with_no_inner_transport_a_response_is_not_read_ahead(server):
-    def request():
-        return httpx2.Request("POST", f"{server.url}/v1/chat/completions", json=O3)
-
-    async def is_read_async():
-        async with EffortTransport("low") as transport:
-            return (await transport.handle_async_request(request())).is_stream_consumed
-
-    with EffortTransport("low") as transport:
-        assert not transport.handle_request(request()).is_stream_consumed
-    assert not asyncio.run(is_read_async())

@@ -1,0 +1,73 @@
+"""What a link remembers between requests, in bounded memory.
+
+Each step is one operation on a dict, so threads and forks need no lock.
+"""
+
+import math
+import time
+from collections.abc import Mapping
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from .._registry.lookup import Place
+from .._registry.registry import MAX_LESSONS, Registry, with_lessons
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+LESSON_SECONDS = 3600
+
+
+class Recent(Generic[K, V]):
+    """The values that were put last. The oldest go once there are too many."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self.values: dict[K, V] = {}
+
+    def put(self, key: K, value: V) -> None:
+        """Keep a value, as the newest."""
+        self.values.pop(key, None)
+        self.values[key] = value
+        if len(self.values) > self._size:
+            for old in [*self.values][: 1 + self._size // 10]:
+                self.values.pop(old, None)
+
+
+class _Taught(NamedTuple):
+    """A registry with lessons laid over it, and how long that stays true."""
+
+    registry: Registry
+    base: Registry
+    version: object
+    until: float
+
+
+class Lessons:
+    """The facts that errors have stated and a success has proved, each for an hour."""
+
+    def __init__(self) -> None:
+        self._lessons = Recent[Place, tuple[Mapping[str, Any], float]](MAX_LESSONS)
+        self._version = object()
+        self._taught: _Taught | None = None
+
+    def learn(self, place: Place, facts: Mapping[str, Any]) -> None:
+        """Keep all that is now known of a place. It ends with the oldest part, to be safe."""
+        now = time.monotonic()
+        _, until = self._lessons.values.get(place, (None, now))
+        self._lessons.put(place, (facts, until if until > now else now + LESSON_SECONDS))
+        self._version = object()
+
+    def over(self, base: Registry) -> Registry:
+        """A registry with the lessons that still hold. It is kept, as it owns the caches."""
+        if not self._lessons.values:
+            return base
+        taught, version, now = self._taught, self._version, time.monotonic()
+        if not (
+            taught and taught.base is base and taught.version is version and now < taught.until
+        ):
+            live = {place: kept for place, kept in [*self._lessons.values.items()] if kept[1] > now}
+            facts = {place: facts for place, (facts, _) in live.items()}
+            until = min((until for _, until in live.values()), default=math.inf)
+            registry = with_lessons(base, facts) if facts else base
+            taught = self._taught = _Taught(registry, base, version, until)
+        return taught.registry
