@@ -178,6 +178,11 @@ def test_a_setting_that_the_first_release_saved_still_opens():
     assert command.saved_tier(json.loads(stored.read_bytes())) is EffortTier.XHIGH
 
 
+def test_an_off_saved_beside_a_model_id_still_opens():
+    stored = Path(__file__).with_name("stored") / "settings-v2.json"
+    assert command.saved_tier(json.loads(stored.read_bytes())) is False
+
+
 def test_only_the_picker_marks_an_option_and_default_can_be_chosen_twice():
     assert [option.current for option in command.options("o3")] == [False] * 5
     default = command.run("", {}, "o3").options[-1]

@@ -6,6 +6,7 @@ from attrs import evolve
 from support import CHAT
 
 from llm_effort import EffortTier, Registry, capabilities_for, explain_request, testing
+from llm_effort._base.notes import Code, Note
 from llm_effort.testing import checks
 
 BUILTIN = Registry.builtin()
@@ -103,7 +104,13 @@ def with_budget(tokens):
     [
         ({"body": {}}, "an unrelated key was changed"),
         ({"tier": EffortTier.HIGH}, "the effort is above the ceiling, and no note says so"),
-        ({"tier": EffortTier.HIGH, "notes": ("your ceiling cannot be kept",)}, None),
+        (
+            {
+                "tier": EffortTier.HIGH,
+                "notes": (Note(Code.OVER_CEILING, "your ceiling cannot be kept"),),
+            },
+            None,
+        ),
         (with_budget(1023), "the budget is under the minimum, or not under the output cap"),
         (with_budget(2000), "the budget is under the minimum, or not under the output cap"),
         (with_budget(1024), None),

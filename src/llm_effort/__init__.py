@@ -10,16 +10,17 @@ from ._base.errors import (
 from ._base.tiers import EffortTier, Setting, SettingLike, TierLike
 from ._body.edits import Change
 from ._body.nodes import ABSENT, Absent, Body
-from ._core.budgets import Budget
 from ._core.capabilities import Capabilities, clamp
 from ._core.formats import Format
 from ._core.mappers import to_anthropic_thinking, to_gemini_thinking, to_reasoning_effort
-from ._core.patch import Patch, Removal
+from ._core.patch import Budget, Patch
+from ._core.removals import Removal
 from ._recovery.recover import Recovery, recover
 from ._registry.registry import Registry, capabilities_for, register_model, register_provider
-from ._translate.functions import Translation, explain_request, translate_request
+from ._translate.functions import explain_request, translate_request
 from ._translate.kwargs import translate_kwargs
 from ._translate.next_turns import effort_turns
+from ._translate.translation import Translation
 
 __all__ = [
     "ABSENT",

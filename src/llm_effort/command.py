@@ -22,7 +22,7 @@ from ._base.tiers import (
 )
 from ._core.capabilities import Capabilities, clamp
 from ._registry.registry import Registry, capabilities_for
-from ._translate.notes import outcome
+from ._translate.outcomes import outcome
 
 __all__ = ["Option", "Reply", "complete", "options", "run", "saved_tier", "status"]
 
@@ -172,7 +172,7 @@ def _label(setting: Setting | None, caps: Capabilities) -> str:
         return "default effort" + ("" if default is None else f" ({outcome(default, caps)})")
     if not (caps.known or caps.tiers or (setting is False and caps.off)):
         return f"{setting_name(setting)} has no effect: this model is unknown"
-    return outcome(setting, caps) + (", a guess" if caps.guess or not caps.known else "")
+    return outcome(setting, caps) + ("" if caps.is_described else ", a guess")
 
 
 # ---- Where the setting lives ----

@@ -108,3 +108,17 @@ def test_a_file_can_hold_hosts_and_families(tmp_path):
     """)
     out = added(CHAT, "deep-1", "max", registry=BUILTIN.with_file(path))
     assert out == {"acme": {"think": True, "depth": "high"}}
+
+
+def test_a_file_with_hosts_and_families_still_opens():
+    registry = BUILTIN.with_file(ROWS.with_name("rows-v2.toml"))
+
+    def sent(model, tier, **where):
+        return explain_request({"temperature": 0}, model, tier, registry=registry, **where).body
+
+    assert sent("deep-1", "max") == {"depth": {"level": "max"}}
+    assert sent("deep-1", "max", provider="https://eu.acme.example/v1") == {
+        "depth": {"level": "high"}
+    }
+    assert sent("deep-1", False) == {"temperature": 0, "depth": {"level": "none"}}
+    assert sent("deep-mini", "high") == {"depth": {"tokens": 9000}}

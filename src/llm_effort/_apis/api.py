@@ -63,7 +63,7 @@ class Api(NamedTuple):
     hint_paths: tuple[str, ...] = ()  # The same, for one that only suggests it.
 
     # The output cap: the paths where it may be, and the one that it must be moved to, if any.
-    caps: tuple[str, ...] = ()
+    cap_paths: tuple[str, ...] = ()
     cap: str = ""
     # The paths of each sampling parameter that is not at the top under its own name.
     sampling: Mapping[str, tuple[str, ...]] = EMPTY

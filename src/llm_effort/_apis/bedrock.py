@@ -63,7 +63,7 @@ CONVERSE = Api(
     marks=("modelId", "messages", "system", "inferenceConfig", "toolConfig"),
     telltales=("modelId", "inferenceConfig", _ROOT),
     endpoints=("*/converse", "*/converse-stream"),
-    caps=("inferenceConfig.maxTokens",),
+    cap_paths=("inferenceConfig.maxTokens",),
     sampling={
         "temperature": ("inferenceConfig.temperature",),
         "top_p": ("inferenceConfig.topP",),

@@ -4,7 +4,7 @@ This module names the conditions and builds the questions that several APIs shar
 record says how to tell them in its own bodies.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
@@ -51,14 +51,10 @@ CONDITIONS = {
 MODES = ("thinking", "off", *(tier.value for tier in TIERS))
 
 
-def conditions_in(rule: str) -> Iterator[str]:
-    """The conditions that a body must meet for a rule to apply."""
-    return (word for word in rule.split("+") if word not in MODES and word != "always")
-
-
-def applies_in(rule: str, modes: set[str]) -> bool:
-    """Whether a rule is for these modes."""
-    return all(word in modes for word in rule.split("+") if word in MODES)
+@cache
+def words_in(rule: str) -> tuple[str, ...]:
+    """The modes and the conditions that must all hold for a rule to apply."""
+    return tuple(rule.split("+"))
 
 
 @cache

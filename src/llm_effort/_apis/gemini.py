@@ -51,7 +51,7 @@ GENERATE_CONTENT = Api(
     ),
     telltales=("contents", "generationConfig"),
     endpoints=("*:generatecontent", "*:streamgeneratecontent"),
-    caps=("generationConfig.maxOutputTokens",),
+    cap_paths=("generationConfig.maxOutputTokens",),
     sampling={
         "temperature": ("generationConfig.temperature",),
         "top_p": ("generationConfig.topP",),
@@ -75,7 +75,7 @@ INTERACTIONS = Api(
     marks=("model", "input", "generation_config", "system_instruction", "previous_interaction_id"),
     telltales=("input", "previous_interaction_id"),
     endpoints=("*/interactions",),
-    caps=("generation_config.max_output_tokens",),
+    cap_paths=("generation_config.max_output_tokens",),
     conditions=USUAL_QUESTIONS,
     forget_reasoning=_drop_thoughts,
 )

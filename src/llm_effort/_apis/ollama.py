@@ -9,7 +9,7 @@ OLLAMA = Api(
     turns="messages",
     marks=("model", "messages", "prompt", "options", "keep_alive", "format"),
     endpoints=("*/api/chat", "*/api/generate"),
-    caps=("options.num_predict",),
+    cap_paths=("options.num_predict",),
     sampling={
         "temperature": ("options.temperature",),
         "top_p": ("options.top_p",),

@@ -1,35 +1,24 @@
 """Edits to a body: how they are made, copying only what changes, and how they are reported."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from attrs import frozen
 
-from .._base.cache import Cache
 from .._base.errors import brief
 from .nodes import ABSENT, NO_FIELDS, Body, Path, as_list, as_mapping, dotted
 
 
+@frozen(eq=False)
 class Edit:
-    """A new value for one key, or ABSENT to remove the key, with the reason for it.
+    """A new value for one key, or ABSENT to remove the key, with the reason for it."""
 
-    A cached edit must suit every body with the same outline. So a value that depends on the
-    body's exact numbers is given as `compute`, a function of the whole body.
-    """
-
-    __slots__ = ("compute", "reason", "value")
-
-    def __init__(
-        self, value: object, reason: str, compute: Callable[[Body], object] | None = None
-    ) -> None:
-        self.value: Any = value
-        self.reason = reason
-        self.compute = compute
+    value: Any
+    reason: str
 
 
 # Mirrors the body: keys, or positions in a list, lead to further trees and end in an Edit.
 Tree: TypeAlias = dict[Any, Any]
-_TREES = Cache[Tree](512)
 
 
 @frozen(repr=False)
@@ -56,7 +45,7 @@ class Change:
         return f"set {self.path} = {brief(self.after)}{was}: {self.reason}"
 
 
-def nest(path: Path, edit: Edit) -> Tree:
+def nest(path: Path, edit: Edit | Tree) -> Tree:
     """The tree that makes one edit."""
     return {path[0]: nest(path[1:], edit) if path[1:] else edit}
 
@@ -73,64 +62,43 @@ def combine(first: Tree, second: Tree) -> Tree:
     return tree
 
 
-def shared(tree: Tree) -> Tree:
-    """An equal tree that is already in use, if there is one.
-
-    Most plans make one of a few sets of edits. Sharing them keeps mixed traffic in the
-    processor's cache.
-    """
-    key = _contents(tree)
-    found = _TREES.get(key)
-    return _TREES.put(key, tree) if found is None else found
-
-
-def _contents(node: Any) -> tuple[Any, ...]:
-    if isinstance(node, Edit):
-        return _contents(node.value), node.reason, node.compute
-    if isinstance(node, dict):
-        return tuple((key, _contents(inner)) for key, inner in node.items())
-    return type(node), node  # With its type, as 1 equals True.
-
-
 def _is_for_list(tree: Tree) -> bool:
     return type(next(iter(tree), None)) is int
 
 
-def rewrite(node: Any, tree: Tree, body: Body) -> Any:
-    """A copy of `node`, a part of `body`, with the edits made. What they leave alone is shared."""
+def rewrite(node: Any, tree: Tree) -> Any:
+    """A copy of a body or of a part of one, with the edits made. The rest is shared."""
     if type(node) is dict:
         out = node.copy()
     elif node is None:
         out = {}
     elif _is_for_list(tree):
-        return [*rewrite(dict(enumerate(node)), tree, body).values()]
+        return [*rewrite(dict(enumerate(node)), tree).values()]
     else:
         out = dict(as_mapping(node))
     for key, edit in tree.items():
         if type(edit) is dict:
-            out[key] = rewrite(out.get(key), edit, body)
+            out[key] = rewrite(out.get(key), edit)
         elif type(value := edit.value) is dict:
             out[key] = value.copy()  # The caller may change what it gets back.
         elif value is ABSENT:
             del out[key]
         else:
-            out[key] = value if edit.compute is None else edit.compute(body)
+            out[key] = value
     return out
 
 
-def changes(node: Any, tree: Tree, body: Body, at: Path = ()) -> Iterator[Change]:
-    """What `rewrite(node, tree, body)` alters."""
+def changes(node: Any, tree: Tree, at: Path = ()) -> Iterator[Change]:
+    """What `rewrite(node, tree)` alters."""
     fields = dict(enumerate(as_list(node))) if _is_for_list(tree) else as_mapping(node)
     if fields is NO_FIELDS and node is not ABSENT:
         yield Change(dotted(at), node, ABSENT, "the host needs an object here")
     for key, edit in tree.items():
         before = fields.get(key, ABSENT)
         if isinstance(edit, dict):
-            yield from changes(before, edit, body, (*at, key))
-            continue
-        after = edit.compute(body) if edit.compute else edit.value
-        if type(after) is dict and not edit.compute:
-            yield from changes(before, _key_by_key(before, after, edit.reason), body, (*at, key))
+            yield from changes(before, edit, (*at, key))
+        elif type(after := edit.value) is dict:
+            yield from changes(before, _key_by_key(before, after, edit.reason), (*at, key))
         elif not isinstance(before, type(after)) or before != after:
             yield Change(dotted((*at, key)), before, after, edit.reason)
 

@@ -5,7 +5,7 @@ Nothing here raises on a node of the wrong shape: that is for the host to judge.
 
 import enum
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from types import MappingProxyType
 from typing import Any, TypeAlias
@@ -94,6 +94,12 @@ def find(node: Any, path: Path) -> Any:
 def dotted(path: Path) -> str:
     """A path as the tables and the messages write it."""
     return ".".join(map(str, path))
+
+
+def holders_of(paths: Iterable[str]) -> set[str]:
+    """These paths from the tables and the objects around them, in snake_case."""
+    splits = [split(snake_case(path)) for path in paths]
+    return {".".join(keys[: depth + 1]) for keys in splits for depth in range(len(keys))}
 
 
 @lru_cache(maxsize=1024)

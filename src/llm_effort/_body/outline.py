@@ -1,13 +1,11 @@
 """An outline is the little that matters about a body, as a small hashable value.
 
-Planning sees the outline and never the body. So a plan is right for every body with the same
-outline, and can be cached under it. An outline holds none of the caller's own keys or text, and
-its numbers are rounded, so real traffic has few of them.
+The rules see the outline and never the body. So a plan is right for every body with the same
+outline, and can be cached under it. An outline holds none of the caller's own keys or text.
 """
 
 import enum
 import math
-from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
@@ -30,7 +28,6 @@ from .nodes import (
 # What stands in an outline for a value that is neither a number nor a known word, and for a
 # list in which some or all of the items are watched.
 OTHER, SOME_ITEMS, ALL_ITEMS = "<other>", "<some items>", "<all items>"
-_BOOLEANS = {"<true>": True, "<false>": False}  # As True equals 1, they could not be cache keys.
 _LONGEST_WORD = 40
 
 # The keys that matter, each with the keys that matter inside it. In place of those, a string
@@ -53,56 +50,46 @@ def watch_for(paths: Iterable[str]) -> Watch:
     return watch
 
 
-class Scale(NamedTuple):
-    """The values that planning can tell apart.
+def summarise(value: Any, watch: Watch | str, words: frozenset[str]) -> Hashable:
+    """What stands for a value in an outline.
 
-    A number is rounded up to the next of the sorted `steps`, so `number <= step` keeps its
-    answer for every step. A string is kept only if it spells one of the squeezed `words`.
+    A string is kept only if it spells one of the squeezed `words`, and an object becomes a set of
+    (key, summary) pairs. A boolean or a float is put in a tuple, as True and 1.0 both equal 1.
     """
-
-    steps: tuple[float, ...]
-    words: frozenset[str]
-
-
-def summarise(value: Any, watch: Watch | str, scale: Scale) -> Hashable:
-    """What stands for a value in an outline. An object becomes a set of (key, summary) pairs."""
     kind = type(value)
-    if kind is int:
-        return scale.steps[bisect_left(scale.steps, value)]
-    if kind is str:
-        word: str = value
-        if word in scale.words:
-            return word
-        return word if len(word) <= _LONGEST_WORD and squeezed(word) in scale.words else OTHER
+    if kind is int or value is None or (kind is str and value in words):
+        summary: Hashable = value
+        return summary
     if kind is dict and type(watch) is dict:
         pairs = []
         for key, inner in value.items():
             if key in watch:
-                pairs.append((key, summarise(inner, watch[key], scale)))
+                pairs.append((key, summarise(inner, watch[key], words)))
             else:
                 pairs.append(_stand_in(key))
         return frozenset(pairs)
-    if kind is bool:
-        return "<true>" if value else "<false>"
-    return None if value is None else _summarise_rarer(value, watch, scale)
+    if kind is bool or (kind is float and math.isfinite(value)):
+        return kind is bool, value
+    return _summarise_rarer(value, watch, words)
 
 
-def _summarise_rarer(value: Any, watch: Watch | str, scale: Scale) -> Hashable:
-    """The summary of a float, a list, or one of the types that only an SDK or a caller brings."""
+def _summarise_rarer(value: Any, watch: Watch | str, words: frozenset[str]) -> Hashable:
+    """The summary of a loose word, a list, or a type that only an SDK or a caller brings."""
+    if isinstance(value, str):
+        text = str.__str__(value)
+        return text if len(text) <= _LONGEST_WORD and squeezed(text) in words else OTHER
+    if isinstance(value, int):
+        return int(value)
     if isinstance(value, float):
-        return scale.steps[bisect_left(scale.steps, value)] if math.isfinite(value) else OTHER
+        return (False, float(value)) if math.isfinite(value) else OTHER
+    if isinstance(value, enum.Enum):
+        # It cannot be sent as it is. The space marks a loose spelling, which gets rewritten.
+        return summarise(f" {value.value}", watch, words)
     if isinstance(watch, str):
         watched = [item_starts_with(item, watch) for item in as_list(value)]
         return (ALL_ITEMS if all(watched) else SOME_ITEMS) if any(watched) else OTHER
     if (fields := as_mapping(value)) is not NO_FIELDS:
-        return summarise(dict(fields), watch, scale)
-    if isinstance(value, str):
-        return summarise(str.__str__(value), watch, scale)
-    if isinstance(value, int):
-        return summarise(int(value), watch, scale)
-    if isinstance(value, enum.Enum):
-        # It cannot be sent as it is. The space marks a loose spelling, which gets rewritten.
-        return summarise(f" {value.value}", watch, scale)
+        return summarise(dict(fields), watch, words)
     return None if value == [] else OTHER
 
 
@@ -138,7 +125,7 @@ def name_of(path: str) -> str:
 
 
 class Outline:
-    """An outline, unpacked for planning."""
+    """An outline, unpacked for the rules."""
 
     def __init__(self, summaries: Mapping[str, Any], answers: Mapping[str, Any], body: Body):
         self.answers = answers
@@ -170,10 +157,6 @@ class Outline:
         """The keys of the object at a path, with stand-ins for those that are not watched."""
         return [inner[-1] for inner in self._values if inner[:-1] == path]
 
-    def meets(self, condition: str) -> bool:
-        """Whether the body meets one of the conditions that it was asked about."""
-        return bool(self.answers[condition])
-
     def error(self, path: Path, expected: str) -> ArgumentError:
         """The error for a value of the body that cannot be used."""
         return wrong_type(f"the body's {dotted(path)}", expected, find(self._body, path))
@@ -181,7 +164,7 @@ class Outline:
 
 def _unpack(pairs: Iterable[tuple[str, Any]], at: Path) -> Iterator[tuple[Path, Any]]:
     for key, summary in sorted(pairs, key=lambda pair: pair[0]):
-        yield (*at, key), _BOOLEANS.get(summary, summary)
+        yield (*at, key), summary[1] if type(summary) is tuple else summary
         if isinstance(summary, frozenset):
             yield from _unpack(summary, (*at, key))
 
@@ -192,22 +175,25 @@ class Reader:
     `watch` holds those of the keys whose values matter. The others only count as present.
     """
 
-    __slots__ = ("_asked", "_fixed", "_keys", "_names", "_scale", "_watched")
+    __slots__ = ("_asked", "_fixed", "_keys", "_names", "_watched", "_words")
 
     def __init__(
-        self, keys: frozenset[str], watch: Watch, scale: Scale, questions: Mapping[str, Question]
+        self,
+        keys: frozenset[str],
+        watch: Watch,
+        words: frozenset[str],
+        questions: Mapping[str, Question],
     ) -> None:
-        self._keys, self._scale = keys, scale
-        self._watched = tuple((key, watch[key]) for key in keys if key in watch)
+        self._keys, self._words, self._watched = keys, words, tuple(watch.items())
         self._names = tuple(name for name, q in questions.items() if not keys.isdisjoint(q.keys))
         self._asked = tuple(questions[name].ask for name in self._names)
-        self._fixed = questions
+        self._fixed = {name: q.ask({}) for name, q in questions.items() if name not in self._names}
 
     def read(self, body: Body, where: Hashable = None, what: Hashable = None) -> Packed:
         """The body's outline, packed after whatever else makes it a whole key for a cache."""
         packed: Packed = (where, what, self)
         for key, watch in self._watched:
-            packed += (summarise(body[key], watch, self._scale),)
+            packed += (summarise(body[key], watch, self._words),)
         for ask in self._asked:
             packed += (ask(body),)
         return packed
@@ -217,6 +203,8 @@ class Reader:
         values = iter(packed[3:])
         summaries: dict[str, Any] = dict.fromkeys(self._keys, OTHER)
         summaries.update((key, next(values)) for key, _ in self._watched)
-        answers = {name: question.ask({}) for name, question in self._fixed.items()}
-        answers.update(zip(self._names, values, strict=True))
-        return Outline(summaries, answers, body)
+        return Outline(summaries, self._fixed | dict(zip(self._names, values, strict=True)), body)
+
+    def outline(self, body: Body) -> Outline:
+        """The body's outline, for a use that is not cached."""
+        return self.unpack(self.read(body), body)

@@ -3,13 +3,14 @@
 An *endpoint* is one API on one host. A *fact* is a field of `Capabilities` that rows can set.
 """
 
+import enum
 import math
 from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Annotated, Any
 
-from attrs import astuple, evolve, fields, frozen
+from attrs import asdict, astuple, evolve, fields, frozen
 
 from .._apis import APIS, REPAIRS, Api
 from .._apis.conditions import CONDITIONS, MODES
@@ -28,9 +29,11 @@ from .._base.tiers import (
     STANDARD_BUDGETS,
     TIERS,
     EffortTier,
+    Setting,
     TierLike,
     at_or_below,
     nearest_tier,
+    squeezed,
 )
 from .._body.nodes import snake_case
 from .formats import (
@@ -44,6 +47,7 @@ from .formats import (
     resolve,
     vocabulary_with,
 )
+from .restrictions import Restrictions
 
 _TURN_NAMES = dict.fromkeys(kind.name for api in APIS.values() for kind in api.effort_turns)
 _GROUPS = {"sampling": SAMPLING, "any-level": (MINIMAL, *(tier.value for tier in TIERS))}
@@ -84,6 +88,15 @@ _Conditions = tuple[Annotated[str, one_of(CONDITIONS)], ...]
 _Parameter = Annotated[str, one_of(SAMPLING)]
 _Number = Annotated[float, _number]
 _Format = Annotated[str | Format, parse_format]
+
+
+class Knowledge(enum.IntEnum):
+    """How well the tables know a model."""
+
+    UNKNOWN = 0
+    GUESSED = 1  # From its family, or from an id inside its name.
+    TAUGHT = 2  # An error has said what kind of model it is.
+    SURE = 3  # A row describes this very model, so what the row lacks is known to be refused.
 
 
 @frozen(init=False, repr=False)
@@ -134,12 +147,15 @@ class Capabilities:
     # These are not facts. They say which endpoint this is, and how well the table knows it.
     provider: str | None = None
     api: ApiName | None = None
-    known: bool = True
-    guess: bool = False
+    knowledge: Annotated[Knowledge, Knowledge] = Knowledge.SURE
     other_formats: tuple[_Format, ...] = ()  # Those of the registry's other hosts.
 
     def __init__(self, **facts: Any) -> None:
-        given = structure_fields(facts, _TYPES)
+        given = structure_fields(facts, {**_TYPES, "known": bool, "guess": bool})
+        known, guess = given.pop("known", None), given.pop("guess", None)
+        if known is not None or guess is not None:
+            described = Knowledge.GUESSED if guess else Knowledge.SURE
+            given["knowledge"] = Knowledge.UNKNOWN if known is False else described
         tiers = given.get("tiers", given.get("budgets", ()))
         given["tiers"] = tuple(t for t in TIERS if t in tiers and t not in given.get("lacks", ()))
         self.__attrs_init__(**given)
@@ -155,6 +171,26 @@ class Capabilities:
     def __repr__(self) -> str:
         shown = [f.name for f in fields(Capabilities)[:-1] if getattr(self, f.name) != f.default]
         return f"Capabilities({', '.join(f'{name}={getattr(self, name)!r}' for name in shown)})"
+
+    @property
+    def known(self) -> bool:
+        """Whether a row, a guess or an error says what kind of model it is."""
+        return self.knowledge > 0
+
+    @property
+    def guess(self) -> bool:
+        """Whether its row is a guess."""
+        return self.knowledge is Knowledge.GUESSED
+
+    @cached_property
+    def is_described(self) -> bool:
+        """Whether it is known, and no guess."""
+        return self.knowledge >= Knowledge.TAUGHT
+
+    @cached_property
+    def restrictions(self) -> Restrictions:
+        """What it refuses, tolerates and requires."""
+        return Restrictions(asdict(self, recurse=False))
 
     @cached_property
     def shape(self) -> Api:
@@ -183,14 +219,38 @@ class Capabilities:
     @cached_property
     def vocabulary(self) -> Vocabulary:
         """Every effort field of this host and of the others."""
-        own = (form for form in (self.format, *self.reads) if isinstance(form, Format))
-        formats = dict.fromkeys([*map(resolve, self.other_formats), *own])
+        described = (form for form in (self.format, *self.reads) if isinstance(form, Format))
+        formats = dict.fromkeys([*map(resolve, self.other_formats), *described])
         return vocabulary_with(tuple(formats))
+
+    @cached_property
+    def formats(self) -> tuple[Format, ...]:
+        """The format that it is sent, whole, and then those that it also reads."""
+        return tuple(map(resolve, (self.format or "none", *self.reads)))
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Every word that the rules must be able to tell apart here, squeezed."""
+        refused = (
+            word for each in self.restrictions.find("refused", "field") for word in each.values
+        )
+        words = {*map(squeezed, (*self.spellings.values(), *refused, str(self.least)))}
+        known = self.vocabulary.words
+        return known if words <= known else known | words
+
+    @cached_property
+    def kept_options(self) -> tuple[str, ...]:
+        """The full paths of the reasoning options that it accepts."""
+        return tuple(map(self.shape.under_root, self.keeps))
+
+    def modes_at(self, tier: Setting | None) -> frozenset[str]:
+        """The modes that a request at this effort is in, as a row's rules name them."""
+        return frozenset(("off",) if tier is False or not self.reasons else ("thinking", str(tier)))
 
     @property
     def cap_paths(self) -> tuple[str, ...]:
         """The paths of the output caps that reasoning counts against."""
-        return self.wire.caps or self.shape.caps
+        return self.wire.caps or self.shape.cap_paths
 
     @property
     def least_budget(self) -> int:
@@ -198,11 +258,11 @@ class Capabilities:
         return max(self.min_budget, self.wire.min_budget)
 
     def rejects_field(self, path: str, value: object = None) -> bool:
-        """Whether `rejects` names this field, the object around it, or this value of it."""
-        name = snake_case(path)
-        for entry in self.rejects:
-            rejected, _, word = entry.partition("=")
-            if f"{name}.".startswith(f"{snake_case(rejected)}.") and word in ("", str(value)):
+        """Whether it refuses this field, the object around it, or this value of it."""
+        for refusal in self.restrictions.find("refused", "field"):
+            if f"{snake_case(path)}.".startswith(f"{snake_case(refusal.name)}.") and (
+                not refusal.values or str(value) in refusal.values
+            ):
                 return True
         return False
 

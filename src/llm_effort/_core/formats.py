@@ -161,13 +161,18 @@ class Vocabulary:
         return tuple(everywhere(dict.fromkeys((*written, *OPTIONS, *BLOCKS))))
 
     @cached_property
+    def names(self) -> frozenset[str]:
+        """Those paths, as an outline files them."""
+        return frozenset(map(snake_case, self.paths))
+
+    @cached_property
     def watch(self) -> Watch:
         """Everything in a body whose value planning may need."""
         paths = [*self.paths, *RIVALS]
         for form in self.formats:
             paths += everywhere((*form.off_clears, *form.caps, *filter(None, [form.yields_to])))
         for api in APIS.values():
-            paths += (*api.caps, *(path for name in SAMPLING for path in api.paths_of(name)))
+            paths += (*api.cap_paths, *(path for name in SAMPLING for path in api.paths_of(name)))
         return watch_for(paths)
 
     @cached_property

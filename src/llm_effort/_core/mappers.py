@@ -3,21 +3,16 @@
 Every translation that sets an effort goes through the one whose style the endpoint's format has.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
-from attrs import evolve
-
-from .._apis.conditions import CONDITIONS, applies_in, conditions_in
 from .._base.errors import ArgumentError
 from .._base.schema import FrozenMap
 from .._base.tiers import MINIMAL, EffortTier, Setting, SettingLike, parse_setting, tier_of_setting
-from .._body.nodes import snake_case
-from .budgets import Budget
 from .capabilities import Capabilities, checked_capabilities, clamp, with_facts
-from .formats import OPTIONS, Format, Vocabulary, resolve
-from .patch import STALE, Patch, Removal
+from .formats import OPTIONS, Format, resolve
+from .patch import Budget, Patch
 
 
 def to_reasoning_effort(tier: SettingLike, capabilities: Capabilities) -> Patch:
@@ -62,11 +57,28 @@ def _in_style(capabilities: Capabilities, plain: str, api: str) -> Capabilities:
     return with_facts(caps, format=form, api=api, keeps=caps.keeps or OPTIONS)
 
 
-@lru_cache(maxsize=512)
+class _Writes(NamedTuple):
+    """A patch, with its paths as a format has them."""
+
+    tier: Setting | None
+    values: Mapping[str, Any]
+    reason: str
+    tokens: int | None = None  # A budget that must fit under the output cap.
+
+
+@lru_cache(maxsize=2048)
 def _patch_for(setting: Setting, caps: Capabilities) -> Patch:
+    tier, values, reason, tokens = _writes_for(setting, caps)
+    api, path = caps.shape, caps.wire.budget
+    writes = FrozenMap({api.under_root(path): value for path, value in values.items()})
+    budget = Budget(path and api.under_root(path), tokens, caps.least_budget) if tokens else None
+    return Patch(tier, writes, setting, reason, caps, budget)
+
+
+def _writes_for(setting: Setting, caps: Capabilities) -> _Writes:
     form = caps.wire
     if setting is False and caps.off and form.off:
-        return _patch(False, off_writes(caps), caps, "reasoning off")
+        return _Writes(False, off_writes(caps), "reasoning off")
     tier = clamp(tier_of_setting(setting), caps)
     if tier is None:
         return _without_tiers(setting, caps)
@@ -75,24 +87,23 @@ def _patch_for(setting: Setting, caps: Capabilities) -> Patch:
 
     level, reason = level_writes(caps.word_for(tier), form), f"effort {tier}"
     if not caps.budgets:
-        return _patch(tier, {**form.on, **level}, caps, reason)
+        return _Writes(tier, {**form.on, **level}, reason)
     if not form.budget:  # The host turns the level into a budget, whose minimum must still fit.
-        return with_budget(_patch(tier, {**form.on, **level}, caps, reason), "", caps.least_budget)
+        return _Writes(tier, {**form.on, **level}, reason, caps.least_budget)
     tokens = caps.budget_for(tier)
     beside = level if caps.with_level and not form.exclusive else {}
-    writes = {**form.with_budget, form.budget: tokens, **beside}
-    return with_budget(_patch(tier, writes, caps, reason), _budget_path(caps), tokens)
+    return _Writes(tier, {**form.with_budget, form.budget: tokens, **beside}, reason, tokens)
 
 
-def _least(lowest: EffortTier, caps: Capabilities) -> Patch:
+def _least(lowest: EffortTier, caps: Capabilities) -> _Writes:
     """The least effort short of off: `least` if the format can carry it, else the lowest tier."""
     form, reason = caps.wire, "the model's least effort"
     if caps.budgets and form.budget:
         tokens = max(caps.least if isinstance(caps.least, int) else 0, caps.least_budget)
-        patch = _patch(lowest, {**form.with_budget, form.budget: tokens}, caps, reason)
-        return with_budget(patch, _budget_path(caps), tokens) if caps.off else patch
+        values = {**form.with_budget, form.budget: tokens}
+        return _Writes(lowest, values, reason, tokens if caps.off else None)
     word = caps.least if isinstance(caps.least, str) and caps.least else caps.word_for(lowest)
-    return _patch(lowest, {**form.on, **level_writes(word, form)}, caps, reason)
+    return _Writes(lowest, {**form.on, **level_writes(word, form)}, reason)
 
 
 def can_switch_on(caps: Capabilities) -> bool:
@@ -101,7 +112,7 @@ def can_switch_on(caps: Capabilities) -> bool:
 
 
 def _takes_any_level(caps: Capabilities) -> bool:
-    return caps.wire.any_level and EffortTier.LOW not in caps.lacks
+    return caps.wire.any_level and not caps.restrictions.find("refused", "level", "low")
 
 
 def plain_tier(setting: Setting, caps: Capabilities) -> EffortTier:
@@ -109,22 +120,19 @@ def plain_tier(setting: Setting, caps: Capabilities) -> EffortTier:
     return min(tier_of_setting(setting), caps.ceiling or EffortTier.MAX, EffortTier.HIGH)
 
 
-def _without_tiers(setting: Setting, caps: Capabilities) -> Patch:
+def _without_tiers(setting: Setting, caps: Capabilities) -> _Writes:
     """Switch the model on if it has a switch. Otherwise there is only clearing to do."""
-    form, writes = caps.wire, {}
+    form, values = caps.wire, {}
     if not caps.reasons:
-        return _patch(False if setting is False else None, {}, caps, "")
+        return _Writes(False if setting is False else None, {}, "")
     if can_switch_on(caps) and setting is not False:
         level = level_writes(plain_tier(setting, caps).value, form)
-        writes = {**form.on, **(level if _takes_any_level(caps) else {})}
-    patch = _patch(None, writes, caps, "reasoning on")
-    if not (caps.implied_budget and form.budget):
-        return patch
-    # The host's own budget needs stating only where a ceiling or the output cap is below it.
-    if caps.ceiling is None or caps.ceiling is EffortTier.MAX:
-        return with_budget(patch, _budget_path(caps), caps.implied_budget, only_under_cap=True)
+        values = {**form.on, **(level if _takes_any_level(caps) else {})}
+    if not (caps.implied_budget and form.budget) or caps.ceiling in (None, EffortTier.MAX):
+        return _Writes(None, values, "reasoning on")
+    # The budget that the host would assume is all that a ceiling can lower.
     tokens = min(caps.implied_budget, caps.budget_for(caps.ceiling))
-    return with_budget(patch, _budget_path(caps), tokens)
+    return _Writes(None, {**values, form.budget: tokens}, "reasoning on", tokens)
 
 
 def level_writes(word: str, form: Format) -> dict[str, Any]:
@@ -135,72 +143,3 @@ def level_writes(word: str, form: Format) -> dict[str, Any]:
 def off_writes(caps: Capabilities) -> dict[str, Any]:
     """The format's values for off, as this model spells them."""
     return {path: caps.spellings.get("off", value) for path, value in caps.wire.off.items()}
-
-
-def _budget_path(caps: Capabilities) -> str:
-    return caps.shape.under_root(caps.wire.budget)
-
-
-def with_budget(patch: Patch, path: str, tokens: int, *, only_under_cap: bool = False) -> Patch:
-    """The patch with a budget that must fit the output cap, and less for when it cannot."""
-    caps = patch.capabilities
-    has_less = caps.tiers or (caps.off and caps.wire.off)
-    budget = Budget(path, tokens, caps.least_budget, caps.cap_paths, (), only_under_cap)
-    return evolve(patch, budget=budget, otherwise=_patch_for(False, caps) if has_less else None)
-
-
-def modes_of(tier: Setting | None, caps: Capabilities) -> set[str]:
-    """The modes that a request at this effort is in, as a row's rules name them."""
-    return {"off"} if tier is False or not caps.reasons else {"thinking", str(tier)}
-
-
-def _patch(
-    tier: Setting | None, values: Mapping[str, Any], caps: Capabilities, reason: str
-) -> Patch:
-    """Complete a format's writes with everything that must go, or be pinned, beside them."""
-    api = caps.shape
-    writes = {api.under_root(path): value for path, value in values.items()}
-    kept = tuple(api.under_root(path) for path in caps.keeps if caps.reasons)
-    removals = (
-        *_stale(caps.vocabulary, tuple(writes), kept),
-        *refusals(modes_of(tier, caps), caps),
-    )
-    if writes and tier is not False:
-        writes |= {api.paths_of(name)[0]: value for name, value in caps.pins.items()}
-    return Patch(tier, FrozenMap(writes), removals, reason, caps)
-
-
-@lru_cache(maxsize=128)
-def _stale(
-    vocabulary: Vocabulary, written: tuple[str, ...], kept: tuple[str, ...]
-) -> tuple[Removal, ...]:
-    """Every reasoning setting of any host, but for what this one uses."""
-    staying = [snake_case(path) for path in (*written, *kept)]
-
-    def holds_what_stays(path: str) -> bool:
-        return any(other.startswith(f"{snake_case(path)}.") for other in staying)
-
-    return tuple(
-        Removal(path, STALE, spares_objects=holds_what_stays(path))
-        for path in vocabulary.paths
-        if path not in kept
-    )
-
-
-def refusals(modes: set[str], caps: Capabilities) -> Iterator[Removal]:
-    """What this endpoint is known to refuse in these modes."""
-    api = caps.shape
-    for entry in caps.rejects:
-        path, _, word = entry.partition("=")
-        yield Removal(api.under_root(path), "refused by this model", word=word)
-    if "off" in modes and caps.reasons:
-        for path in caps.wire.off_clears:
-            yield Removal(api.under_root(path), "refused with reasoning off")
-    for rule, parameters in caps.refuses.items():
-        if applies_in(rule, modes):
-            when = tuple(conditions_in(rule))
-            reason = "refused while reasoning" if "thinking" in rule else "refused by this model"
-            reason += "".join(f", given {CONDITIONS[name].says}" for name in when)
-            for name in parameters:
-                for path in api.paths_of(name):
-                    yield Removal(path, reason, when, parameter=name)

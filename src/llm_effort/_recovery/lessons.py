@@ -1,15 +1,18 @@
-"""Turns what an error or a catalog says into facts about a model. Never sees a request.
+"""Turns what an error says into facts about a model. Never sees a request.
 
 A *lesson* is a table of row facts. Each of them replaces what the tables say, so a lesson that
 adds to a list repeats the entries that are there.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any, TypeAlias
 
+from .._base.errors import checked_text
 from .._base.tiers import MINIMAL, TIERS, EffortTier
 from .._core.capabilities import Capabilities
-from .wordings import Finding
+from .._registry.levels import facts_from_levels
+from .._registry.tables import Tables
+from .wordings import MAX_MESSAGE, Finding, error_text, finding_in
 
 Lesson: TypeAlias = dict[str, Any]
 
@@ -31,36 +34,11 @@ def cannot_stop(caps: Capabilities) -> Lesson:
     return {**adding(caps, "rejects", "off"), "off": False, "off_by_default": False}
 
 
-def narrowed(lesson: Lesson, earlier: Mapping[str, Any]) -> Lesson:
+def narrowed(lesson: Mapping[str, Any], earlier: Mapping[str, Any]) -> Mapping[str, Any]:
     """The lesson without any tier that an earlier one ruled out, so that a loop cannot circle."""
     if "tiers" not in lesson or "tiers" not in earlier:
         return lesson
     return {**lesson, "tiers": [t for t in lesson["tiers"] if EffortTier(t) in earlier["tiers"]]}
-
-
-def off_is_a_level(caps: Capabilities) -> bool:
-    """Where off has a switch of its own, a list of levels says nothing about it."""
-    return any(caps.wire.off.get(path) == "none" for path in caps.wire.level)
-
-
-def _tiers_in(words: set[str], caps: Capabilities) -> list[EffortTier]:
-    return [tier for tier in TIERS if {tier.value, caps.spellings.get(tier.value)} & words]
-
-
-def facts_from_levels(levels: Iterable[object], caps: Capabilities) -> Lesson:
-    """The facts in a full list of the words that one model's effort field takes."""
-    words = {level.lower() for level in levels if isinstance(level, str)}
-    tiers = _tiers_in(words, caps)
-    if not tiers and not words & {"none", "default"}:
-        return {}
-    facts: Lesson = {"tiers": tiers}
-    if MINIMAL in words:
-        facts["least"] = MINIMAL
-    elif isinstance(caps.least, str):
-        facts["least"] = ""
-    if "none" in words or off_is_a_level(caps):
-        facts["off"] = "none" in words
-    return facts
 
 
 def from_listed_levels(finding: Finding, caps: Capabilities) -> Lesson:
@@ -76,17 +54,31 @@ def from_listed_levels(finding: Finding, caps: Capabilities) -> Lesson:
         for name in ("off", "least"):
             if facts.get(name):
                 del facts[name]
-    if facts.get("off") is False and not (caps.known and not caps.guess and not caps.off):
+    if facts.get("off") is False and (caps.off or not caps.is_described):
         facts |= cannot_stop(caps)
     if "off" in caps.rejects:  # An earlier error has said so, and lessons only narrow.
         facts["off"] = False
     return facts | not_tolerating(caps, *{MINIMAL, *map(str, TIERS)} - words)
 
 
-def lesson_without_request(finding: Finding | None, caps: Capabilities) -> Lesson:
+def taught_by(
+    error: object, model: str, provider: object, api: str | None, tables: Tables
+) -> Tables:
+    """The tables with what an error teaches, on one API of the host or else on all of them."""
+    if isinstance(error, str):
+        checked_text("the message", error, MAX_MESSAGE)
+    finding = finding_in(error_text(error))
+    first = tables.endpoint(model, provider, api)
+    others = [] if api else [name for name in first.host.apis if name != first.place.api]
+    for endpoint in [first, *(tables.endpoint(model, provider, name) for name in others)]:
+        tables = tables.with_lesson(endpoint, _without_request(finding, endpoint.capabilities))
+    return tables
+
+
+def _without_request(finding: Finding | None, caps: Capabilities) -> Lesson:
     """What an error teaches whatever the request held: its list of levels, and that off is out."""
     if finding is None or finding.kind not in ("levels", "cannot-stop"):
         return {}
     lesson = from_listed_levels(finding, caps) if finding.levels else {}
-    is_news = caps.off or caps.guess or not caps.known
+    is_news = caps.off or not caps.is_described
     return lesson | cannot_stop(caps) if finding.kind == "cannot-stop" and is_news else lesson

@@ -4,13 +4,15 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from .._base.errors import NoValidRequestError
+from .._base.notes import Code
 from .._base.schema import EMPTY
 from .._body.edits import Change, changes, differences, rewrite
 from .._body.nodes import Body, as_body
-from .._registry.registry import Registry, chosen
-from .._translate.functions import Translation, account_of, plan_of, reading_of, request_of
-from .._translate.reading import Options
+from .._registry.registry import Registry, chosen, tables_of
+from .._translate.functions import account_of, plan_of, reading_of
+from .._translate.reading import Options, reader_for
+from .._translate.request import Request
+from .._translate.translation import Translation
 from .lessons import narrowed
 from .wordings import error_text, finding_in
 
@@ -53,34 +55,33 @@ def recovery_for(
     provider: object,
     api: str | None,
     registry: Registry,
-    given: Options,
+    options: Options,
 ) -> Recovery | None:
     """`recover`, for a caller that also knows conditions from the request's headers."""
     from .remedies import REMEDIES, Refusal  # Only a program that meets an error pays for these.
 
-    reading = reading_of(body, model, None, provider, api, registry, given)
+    tables = tables_of(registry)
+    endpoint = reading_of(body, model, None, provider, api, tables, options).endpoint
     finding = finding_in(error_text(error))
     if finding is None:
         return None
-    endpoint = reading.endpoint
-    taught = registry._tables.lessons.get(endpoint.place, EMPTY)
-    remedy = REMEDIES[finding.kind](Refusal(body, request_of(body, reading), finding, taught))
+    keys = tables.top_keys.intersection(body)
+    outline = reader_for(endpoint, keys, options.given, every_parameter=True).outline(body)
+    taught = tables.lessons.get(endpoint.place, EMPTY)
+    remedy = REMEDIES[finding.kind](Refusal(body, Request(endpoint, outline), finding, taught))
     if remedy is None:
         return None
 
-    learned = registry._with_lesson(endpoint, narrowed(remedy.lesson, taught))
-    edited = rewrite(body, remedy.edits, body)
-    reading = reading_of(
-        edited, model, remedy.setting, provider, endpoint.place.api, learned, given
-    )
-    try:
-        plan, edits = plan_of(edited, reading, learned)
-    except NoValidRequestError:
+    learned = tables.with_lesson(endpoint, narrowed(remedy.lesson, taught))
+    for_now = learned.with_lesson(endpoint, remedy.for_now)
+    edited = rewrite(body, remedy.edits)
+    options = options._replace(given=options.given + remedy.given)
+    where = provider, endpoint.place.api, for_now, options
+    plan, edits = plan_of(edited, reading_of(edited, model, remedy.setting, *where), for_now)
+    is_hopeless = any(note.code == Code.NO_VALID_REQUEST for note in plan.notes)
+    if is_hopeless or (remedy.setting is False and plan.tier is not False):
         return None
-    if remedy.setting is False and plan.tier is not False:
-        return None
-    result = rewrite(edited, edits, edited)
-    steps = [*changes(body, remedy.edits, body), *changes(edited, edits, edited)]
-    made = tuple(differences(body, result, steps))
-    account = evolve(account_of(edited, model, plan, edits), changes=made)
-    return Recovery(result, made, learned, account) if made else None
+    account = account_of(edited, model, plan, edits)
+    made = tuple(differences(body, account.body, [*changes(body, remedy.edits), *account.changes]))
+    registry = registry if learned is tables else Registry(learned)
+    return Recovery(account.body, made, registry, evolve(account, changes=made)) if made else None

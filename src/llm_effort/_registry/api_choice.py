@@ -36,8 +36,8 @@ def choose_api(
         return ApiChoice((named.name,), (named.name,))
 
     def is_named(api: Api) -> bool:
-        own = host.url_paths.get(api.name, "")  # The SDKs print a base URL with a closing slash.
-        return _fits(path, [*api.base_paths, own, f"{own}/" if own else ""])
+        its = host.url_paths.get(api.name, "")  # The SDKs print a base URL with a closing slash.
+        return _fits(path, [*api.base_paths, its, f"{its}/" if its else ""])
 
     def is_told(api: Api) -> bool:
         return not keys.isdisjoint(api.telltales)

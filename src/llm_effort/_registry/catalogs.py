@@ -9,9 +9,9 @@ from .._base.schema import FrozenMap
 from .._base.tiers import STANDARD_BUDGETS, TIERS
 from .._body.nodes import NO_FIELDS, as_list, as_mapping, find
 from .._core.capabilities import Capabilities
-from .._recovery.lessons import facts_from_levels
 from .hosts import BUILTIN_HOSTS, GATEWAY
 from .ids import MAX_ID
+from .levels import facts_from_levels
 from .rows import Row, parse_facts
 
 Known: TypeAlias = Callable[[str, str], Capabilities]  # What the table says of an id on a host.
@@ -121,7 +121,7 @@ def _from_models_dev_entry(entry: object, caps: Capabilities) -> dict[str, Any]:
     options = [as_mapping(option) for option in as_list(find(entry, ("reasoning_options",)))]
     kinds = {str(option.get("type")): option for option in options}
     facts = facts_from_levels(as_list(find(kinds, ("effort", "values"))), caps)
-    unsure = caps.guess or not caps.known
+    unsure = not caps.is_described
     if facts.get("tiers") and "budget_tokens" not in kinds:
         facts["budgets"] = {}
     elif not facts and unsure and "budget_tokens" in kinds and caps.wire.style != "openai":

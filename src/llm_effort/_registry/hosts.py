@@ -27,10 +27,10 @@ class Location(NamedTuple):
 class Hosts:
     """The built-in hosts with a user's own, which win where both claim a name or a URL."""
 
-    def __init__(self, own: tuple[Provider, ...] = ()) -> None:
-        self.own = {provider.name: provider for provider in own}
+    def __init__(self, user: tuple[Provider, ...] = ()) -> None:
+        self.user = {provider.name: provider for provider in user}
         entries = dict(_ENTRIES)
-        for provider in own:
+        for provider in user:
             entries[provider.name] = {k: getattr(provider, k) for k in ("names", "urls", "ids")}
 
         def claims(key: str) -> list[tuple[str, str]]:
@@ -44,22 +44,22 @@ class Hosts:
         self._by_server = Index[tuple[str, str]]().plus(
             ([_server_glob(glob)], (glob, name)) for glob, name in claims("urls")
         )
-        formats = (*_formats_in(_ENTRIES), *_formats_in([_facts_of(host) for host in own]))
+        formats = (*_formats_in(_ENTRIES), *_formats_in([_facts_of(host) for host in user]))
         self.formats = tuple(dict.fromkeys(formats))
         self.vocabulary = vocabulary_with(self.formats)
 
     def __getitem__(self, name: str) -> Provider:
-        return self.own.get(name) or _builtin(name)
+        return self.user.get(name) or _builtin(name)
 
     def __iter__(self) -> Iterator[Provider]:
-        return map(self.__getitem__, {**_ENTRIES, **self.own})
+        return map(self.__getitem__, {**_ENTRIES, **self.user})
 
     def plus(self, name: object, table: Mapping[str, Any]) -> "Hosts":
         """The table with one more entry. It replaces a user's own, and adds to a built-in one."""
         is_builtin = isinstance(name, str) and name.lower() in _ENTRIES
         extended = {"like": name, **table} if is_builtin else table
         provider = parse_provider(name, extended, self.names, self.__getitem__)
-        return Hosts(tuple({**self.own, provider.name: provider}.values()))
+        return Hosts(tuple({**self.user, provider.name: provider}.values()))
 
     def spelling(self, model: str) -> str | None:
         """The one host that spells ids this way, if there is one."""
@@ -75,7 +75,7 @@ class Hosts:
         if url is None or (name is None and "/" not in text and url.port is None):
             # Only the host name is shown, as the rest may hold a key.
             fault = f"unknown provider {brief(url.host)}" if url else "provider is not a valid URL"
-            valid = ", ".join(dict.fromkeys([*_ENTRIES, *self.own]))
+            valid = ", ".join(dict.fromkeys([*_ENTRIES, *self.user]))
             raise ArgumentError(f"{fault}; use a base URL or one of {valid}")
         host = self[name or ANY_HOST]
         upstream = url.path.split("/")[host.upstream_segment :][:1] if host.upstream_segment else []
@@ -84,7 +84,7 @@ class Hosts:
     def _serving(self, url: Url) -> str | None:
         """The host whose URL glob fits best: a user's own first, and then the longest."""
         fitting = [
-            (name in self.own, len(glob), name)
+            (name in self.user, len(glob), name)
             for glob, name in self._by_server.values_for({url.host, url.server})
             for path in ["".join(glob.partition("/")[1:])]
             if fnmatchcase(f"{url.path}/", f"{path}/*")

@@ -1,70 +1,35 @@
 """Follows an id and a `provider` argument through the tables to an endpoint."""
 
-from collections.abc import Mapping, Set
-from typing import Any, NamedTuple
-
-from attrs import field, frozen
+from collections.abc import Set
+from typing import TYPE_CHECKING
 
 from .._apis import APIS
-from .._base.cache import Cache
 from .._base.errors import ArgumentError
+from .._base.notes import Code, Note
 from .._base.schema import EMPTY
-from .._core.capabilities import Capabilities
 from .addresses import Address
 from .api_choice import ApiChoice, choose_api
 from .builtin import lineage
-from .hosts import BUILTIN_HOSTS, GATEWAY, Hosts, Location
+from .endpoints import Endpoint, Place
+from .hosts import GATEWAY, Location
 from .ids import checked_id, every_name_of, inner_names, names_of
-from .index import Index, matches
+from .index import matches
 from .merge import Stack, facts_in, home_of, merge
 from .providers import ANY_HOST, Provider
 from .rows import Row, parse_api
 
+if TYPE_CHECKING:
+    from .tables import Tables
+
 MAX_LIKES = 32
-
-
-class Place(NamedTuple):
-    """What a lesson is about: one exact id, on one API of one host."""
-
-    model: str
-    host: str
-    server: str  # The host name and port, where a provider stands for many unrelated servers.
-    api: str
-
-
-@frozen(eq=False, repr=False)
-class Tables:
-    """All that a registry knows beyond the built-in rows."""
-
-    own: Index[Row] = Index()
-    catalog: Index[Row] = Index()
-    hosts: Hosts = BUILTIN_HOSTS
-    lessons: Mapping[Place, Mapping[str, Any]] = EMPTY
-    fallbacks: Cache[Capabilities] = field(init=False, factory=lambda: Cache(256))
-
-
-@frozen(eq=False, repr=False)
-class Endpoint:
-    """One model on one API of one host: all that planning knows besides the body."""
-
-    model: str
-    place: Place
-    host: Provider
-    capabilities: Capabilities
-    sure: bool  # See `Merged` for these two.
-    trusts_caller: bool
-    host_is_assumed: bool  # The call named no provider.
-    doubts: tuple[str, ...]  # What the lookup is unsure of, and what would settle it.
-    tables: Tables
-
-    def others(self, model: str) -> Capabilities:
-        """What another model accepts on this endpoint, for the fallbacks that a body names."""
-        key = (model, self.host.name, self.place.api)
-        found = self.tables.fallbacks.get(key)
-        if found is None:
-            endpoint = Route(self.tables, model, self.host.name).endpoint(self.place.api)
-            found = self.tables.fallbacks.put(key, endpoint.capabilities, len(model))
-        return found
+_EITHER_API = Note(
+    Code.DOUBTFUL_HOST,
+    "this host may serve both Chat and Messages, and nothing tells which this body is for;"
+    " pass api=, or your SDK's client as provider=",
+)
+_NO_HOST = Note(
+    Code.DOUBTFUL_HOST, "an author/model id gets the gateways' shape; provider= settles the host"
+)
 
 
 class Route:
@@ -82,11 +47,11 @@ class Route:
         "model",
     )
 
-    def __init__(self, tables: Tables, model: str, provider: str | Address | None) -> None:
+    def __init__(self, tables: "Tables", model: str, provider: str | Address | None) -> None:
         self.arguments = model, provider
         self.model = checked_id("model", model)
         self._tables = tables
-        self._endpoints: dict[tuple[str, tuple[str, ...]], Endpoint] = {}
+        self._endpoints: dict[tuple[str, bool], Endpoint] = {}
         self._stack, self._base = stack_for(self.model, tables)
         address = Address(provider) if isinstance(provider, str) else provider
         self._is_assumed = address is None
@@ -98,15 +63,17 @@ class Route:
 
     def _host(self) -> str:
         """The host for an id that came without one."""
-        model, own = self.model.lower(), self._stack.own
-        as_written = [row for row in own if any(matches(model, p) for p in row.pattern)]
+        model, user = self.model.lower(), self._stack.user
+        as_written = [row for row in user if any(matches(model, p) for p in row.pattern)]
         if host := home_of(as_written) or self._tables.hosts.spelling(model):
             return host
         return GATEWAY if self._has_only_an_author() else self._stack.maker or ANY_HOST
 
     def _has_only_an_author(self) -> bool:
         spelling = self._tables.hosts.spelling(self.model)
-        return self._is_assumed and "/" in self.model and not (spelling or home_of(self._stack.own))
+        return (
+            self._is_assumed and "/" in self.model and not (spelling or home_of(self._stack.user))
+        )
 
     @property
     def host(self) -> Provider:
@@ -130,12 +97,12 @@ class Route:
                     break
         if host.models:
             stack = stack._replace(hosts=host.model_index.values_for(names_of(names[-1])))
-        if self._tables.own:
+        if self._tables.user:
             maker = self._tables.hosts[stack.maker] if stack.maker else None
             authors = (maker.name, *maker.names) if maker else ()
             spelled = {s for name in {self.model, *names} for s in every_name_of(name, authors)}
             stack = stack._replace(
-                ceilings=(*stack.ceilings, *self._tables.own.values_for(spelled))
+                ceilings=(*stack.ceilings, *self._tables.user.values_for(spelled))
             )
         return stack
 
@@ -144,52 +111,50 @@ class Route:
         if api is not None:
             return ApiChoice((parse_api(api),), ())
         host, url = self._location
-        rows = [*self._stack.builtin.rows, *self._stack.own]
+        rows = [*self._stack.builtin.rows, *self._stack.user]
         usual = facts_in(rows, host.lineage, "").get("usual", ())
         return choose_api(keys, host, url.path if url else "", usual, self._only)
 
-    def endpoint(self, api: str, doubts: tuple[str, ...] = ()) -> Endpoint:
-        """Finish the lookup on one API."""
-        if (api, doubts) not in self._endpoints:
-            self._endpoints[api, doubts] = self._endpoint(api, doubts)
-        return self._endpoints[api, doubts]
+    def endpoint(self, api: str, is_doubtful: bool = False) -> Endpoint:
+        """Finish the lookup on one API, which may have been a toss between Chat and Messages."""
+        if (api, is_doubtful) not in self._endpoints:
+            self._endpoints[api, is_doubtful] = self._endpoint(api, is_doubtful)
+        return self._endpoints[api, is_doubtful]
 
-    def _endpoint(self, api: str, doubts: tuple[str, ...]) -> Endpoint:
-        hosts, host = self._tables.hosts, self._serving(api)
-        url = self._location.url
+    def _endpoint(self, api: str, is_doubtful: bool) -> Endpoint:
+        tables, host, url = self._tables, self._serving(api), self._location.url
         server = url.server if url and self.host.many_servers else ""
         place = Place(self.model.lower(), host.name, server, api)
         stack = self.stack_on(host)
-        maker = hosts[stack.maker] if stack.maker else None
-        lessons = self._tables.lessons
-        lesson = lessons.get(place) or lessons.get(place._replace(server=""), EMPTY)
-        caps, sure, trusts_caller = merge(stack, host, api, maker, lesson, hosts.formats)
+        maker = tables.hosts[stack.maker] if stack.maker else None
+        lesson = tables.lessons.get(place) or tables.lessons.get(place._replace(server=""), EMPTY)
+        caps, trusts_caller = merge(stack, host, api, maker, lesson, tables.hosts.formats)
 
+        doubts = [_EITHER_API] if is_doubtful else []
         if api not in host.apis:
-            doubts += (
-                f"the table has no facts for {api} on {host.name}, so that API's plain shape is"
-                " sent; check provider= and api=",
-            )
+            text = f"the table has no facts for {api} on {host.name}, so that API's plain shape is"
+            doubts.append(Note(Code.DOUBTFUL_HOST, f"{text} sent; check provider= and api="))
         if host is self.host and self._has_only_an_author():
-            doubts += ("an author/model id gets the gateways' shape; provider= settles the host",)
+            doubts.append(_NO_HOST)
         if caps.guess:
-            why = (
-                "its name holds a known id" if stack.by_inner_name else "it is newer than the table"
-            )
-            doubts += (
-                f"{why}, so its row is a guess; to confirm it, call"
-                f" register_model({self.model!r}, like={stack.builtin.rows[-1].sample!r})",
-            )
+            doubts.append(self._guess_note(stack))
         return Endpoint(
             self.model,
             place,
             host,
             caps,
-            sure,
+            lambda other: tables.endpoint(other, host.name, api).capabilities,
             trusts_caller,
             self._is_assumed,
-            doubts,
-            self._tables,
+            tuple(doubts),
+        )
+
+    def _guess_note(self, stack: Stack) -> Note:
+        why = "its name holds a known id" if stack.by_inner_name else "it is newer than the table"
+        return Note(
+            Code.GUESSED_MODEL,
+            f"{why}, so its row is a guess; to confirm it, call"
+            f" register_model({self.model!r}, like={stack.builtin.rows[-1].sample!r})",
         )
 
     def _serving(self, api: str) -> Provider:
@@ -205,29 +170,23 @@ class Route:
         )
 
 
-def stack_for(model: str, tables: Tables, followed: tuple[Row, ...] = ()) -> tuple[Stack, str]:
+def stack_for(model: str, tables: "Tables", followed: tuple[Row, ...] = ()) -> tuple[Stack, str]:
     """The rows for an id on any host, and the id that its chain of `like` rows ends in."""
-    names = names_of(model) if tables.catalog or tables.own else ()
-    own = [row for row in tables.own.values_for(names) if row not in followed]
-    for position in reversed(range(len(own))):
-        if like := own[position].like:
+    names = names_of(model) if tables.catalog or tables.user else ()
+    user = [row for row in tables.user.values_for(names) if row not in followed]
+    for position in reversed(range(len(user))):
+        if like := user[position].like:
             if len(followed) == MAX_LIKES:
                 raise ArgumentError(f"like: the chain of rows is longer than {MAX_LIKES}")
-            stack, base = stack_for(like, tables, (*followed, own[position]))
+            stack, base = stack_for(like, tables, (*followed, user[position]))
             # `like` takes the place of the broader rows, but their ceilings still hold.
-            ceilings = (*stack.ceilings, *own[:position])
-            return stack._replace(own=(*stack.own, *own[position:]), ceilings=ceilings), base
+            ceilings = (*stack.ceilings, *user[:position])
+            return stack._replace(user=(*stack.user, *user[position:]), ceilings=ceilings), base
     catalog = [row for row in tables.catalog.values_for(names) if _speaks_for(row, model)]
-    return Stack(lineage(model), catalog=tuple(catalog), own=tuple(own)), model
+    return Stack(lineage(model), catalog=tuple(catalog), user=tuple(user)), model
 
 
 def _speaks_for(listed: Row, model: str) -> bool:
     """A catalog's word that a model does not reason says nothing of its thinking variant."""
     is_variant = "thinking" in model.lower() and "thinking" not in listed.pattern[0]
     return not (is_variant and any(f.get("reasons") is False for f in listed.on.values()))
-
-
-def text_in(model: str, provider: str | Address | None) -> int:
-    """About how much of a caller's text a cached lookup retains. Its messages repeat the id."""
-    url = provider.provider if isinstance(provider, Address) else provider or ""
-    return (4 * len(model) + len(url)) * (1 if (model + url).isascii() else 4) // 2

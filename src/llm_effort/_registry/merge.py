@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from .._apis import APIS, repair_named
 from .._base.schema import EMPTY, FrozenMap
-from .._core.capabilities import Capabilities, lowest, with_facts
+from .._core.capabilities import Capabilities, Knowledge, lowest, with_facts
 from .._core.formats import TABLE, Format
 from .builtin import Lineage
 from .providers import Provider
@@ -29,22 +29,26 @@ class Stack(NamedTuple):
     builtin: Lineage = Lineage()
     hosts: tuple[Row, ...] = ()
     catalog: tuple[Row, ...] = ()
-    own: tuple[Row, ...] = ()
-    ceilings: tuple[Row, ...] = ()  # Own rows that match under any spelling of the id.
+    user: tuple[Row, ...] = ()
+    ceilings: tuple[Row, ...] = ()  # The user's rows that match under any spelling of the id.
     by_inner_name: bool = False  # The built-in rows are for an id found inside a longer name.
+
+    @property
+    def added(self) -> tuple[Row, ...]:
+        """The rows that override the built-in ones."""
+        return (*self.hosts, *self.catalog, *self.user)
 
     @property
     def maker(self) -> str | None:
         """The host that the rows name as the model's own."""
-        return home_of([*self.catalog, *self.builtin.rows, *self.own])
+        return home_of([*self.catalog, *self.builtin.rows, *self.user])
 
 
 class Merged(NamedTuple):
-    """The Capabilities, with how far they can be relied on."""
+    """The Capabilities, and whether a body's own fields are better evidence than they are."""
 
     capabilities: Capabilities
-    sure: bool  # The table describes this very model, so what it lacks is known to be refused.
-    trusts_caller: bool  # The body's own fields are the best evidence of what the host reads.
+    trusts_caller: bool
 
 
 def home_of(rows: Iterable[Row]) -> str | None:
@@ -67,8 +71,8 @@ def facts_in(rows: Iterable[Row], hosts: tuple[str, ...], api: str) -> dict[str,
 
 def is_described(stack: Stack, hosts: tuple[str, ...], api: str) -> bool:
     """Whether any row says what the model is. A ceiling or a single rule does not."""
-    added = facts_in([*stack.hosts, *stack.catalog, *stack.own], hosts, api)
-    return bool(stack.builtin.rows or added.keys() & {*_DESCRIBING, "off"} or home_of(stack.own))
+    added = facts_in(stack.added, hosts, api)
+    return bool(stack.builtin.rows or added.keys() & {*_DESCRIBING, "off"} or home_of(stack.user))
 
 
 @lru_cache(maxsize=512)
@@ -84,51 +88,65 @@ def merge(
 
     `maker` is the entry of the model's own host, and `lesson` is what errors have taught.
     """
-    added = [*stack.hosts, *stack.catalog, *stack.own]
     caution = [_caution(stack.builtin, host, api)] if stack.builtin.peers else []
-    model = facts_in([*stack.builtin.rows, *caution, *added], host.lineage, api)
+    model = facts_in([*stack.builtin.rows, *caution, *stack.added], host.lineage, api)
     described = is_described(stack, host.lineage, api)
-    guessed = bool(caution or stack.by_inner_name)
-    guessed = guessed and not facts_in(added, host.lineage, api).keys() & _DESCRIBING
-    taught = bool(lesson.keys() & _DESCRIBING)
-
     endpoint = host.apis.get(api, EMPTY)
     if not described:
         endpoint = _for_any_model(endpoint, api)
-    # A built-in row is complete. Any other starts from its own host's defaults, or this one's.
-    home = maker if maker and home_of(stack.own) else host
-    defaults = {} if stack.builtin.rows else dict(home.defaults)
-    if "budgets" in model:
-        defaults.pop("tiers", None)
-    facts = {**_PLAIN[api], **defaults, **endpoint, **model}
-    _add_rules(facts, endpoint, _ADDED_TO_HOSTS)
-    # A model's tolerance is its maker's, and does not hold where this host says otherwise.
-    refused_here = {name for names in endpoint.get("refuses", {}).values() for name in names}
-    facts["tolerates"] = [word for word in facts.get("tolerates", ()) if word not in refused_here]
+    defaults = _defaults(stack, host, maker, model)
+
+    facts = _over_the_host(model, endpoint, {**_PLAIN[api], **defaults})
     if host.forwards and maker and maker != host and api in maker.apis:
         upstream = merge(stack._replace(hosts=()), maker, api, maker, EMPTY, ()).capabilities
         _add_rules(facts, {n: getattr(upstream, n) for n in _TAKEN_FROM_MAKER}, _TAKEN_FROM_MAKER)
         facts.setdefault("cap", upstream.cap)
-
-    ceilings = (
-        facts_in([row], host.lineage, api).get("ceiling") for row in (*added, *stack.ceilings)
-    )
-    facts["ceiling"] = lowest([*ceilings, endpoint.get("ceiling"), defaults.get("ceiling")])
-    if not (described or taught):
+    layers = [facts_in([row], host.lineage, api) for row in (*stack.added, *stack.ceilings)]
+    facts["ceiling"] = lowest(layer.get("ceiling") for layer in (*layers, endpoint, defaults))
+    facts["knowledge"] = _knowledge(stack, host, api, lesson)
+    if facts["knowledge"] is Knowledge.UNKNOWN:
         facts["tiers"] = facts.get("tiers", ()) if host.gateway else ()
         facts["off"] = host.off_for_any  # A route that must reason would refuse it.
-    caps = Capabilities(
-        **{**facts, **lesson},
-        provider=host.name,
-        api=api,
-        known=described or taught,
-        guess=guessed and not taught,
-        other_formats=other_formats,
-    )
+    facts.update(lesson)
+    caps = Capabilities(**facts, provider=host.name, api=api, other_formats=other_formats)
+
     has_format = "format" in {**endpoint, **model} or host is maker
     no_facts = api not in host.apis or not (described or host.gateway) or host.passes_fields
     unplaced = not has_format and (caps.open_weights or not caps.wire.paths)
-    return Merged(_within_format(caps), described and not guessed, no_facts or unplaced)
+    return Merged(_within_format(caps), no_facts or unplaced)
+
+
+def _knowledge(stack: Stack, host: Provider, api: str, lesson: Mapping[str, Any]) -> Knowledge:
+    described = is_described(stack, host.lineage, api)
+    is_confirmed = facts_in(stack.added, host.lineage, api).keys() & _DESCRIBING
+    guessed = (stack.builtin.peers or stack.by_inner_name) and not is_confirmed
+    if described and not guessed:
+        return Knowledge.SURE
+    if lesson.keys() & _DESCRIBING:
+        return Knowledge.TAUGHT
+    return Knowledge.GUESSED if guessed else Knowledge.UNKNOWN
+
+
+def _defaults(
+    stack: Stack, host: Provider, maker: Provider | None, model: Mapping[str, Any]
+) -> dict[str, Any]:
+    """A built-in row is complete. Any other starts from its own host's defaults, or this one's."""
+    home = maker if maker and home_of(stack.user) else host
+    defaults = {} if stack.builtin.rows else dict(home.defaults)
+    if "budgets" in model:
+        defaults.pop("tiers", None)
+    return defaults
+
+
+def _over_the_host(
+    model: Mapping[str, Any], endpoint: Mapping[str, Any], defaults: Mapping[str, Any]
+) -> dict[str, Any]:
+    facts = {**defaults, **endpoint, **model}
+    _add_rules(facts, endpoint, _ADDED_TO_HOSTS)
+    # A model's tolerance is its maker's, and does not hold where this host says otherwise.
+    refused_here = {name for names in endpoint.get("refuses", {}).values() for name in names}
+    facts["tolerates"] = [word for word in facts.get("tolerates", ()) if word not in refused_here]
+    return facts
 
 
 def _add_rules(facts: dict[str, Any], more: Mapping[str, Any], names: Iterable[str]) -> None:

@@ -157,11 +157,13 @@ def _starting_from(other: Provider, name: str) -> Provider:
     return evolve(other, lineage=(*other.lineage, name), names=(), urls=(), ids=())
 
 
-def _apis(inherited: Mapping[str, Any], own: Mapping[str, Any], form: object) -> Mapping[str, Any]:
+def _apis(
+    inherited: Mapping[str, Any], given: Mapping[str, Any], form: object
+) -> Mapping[str, Any]:
     """Lay an entry's own APIs over those that it inherits. `format` is for the usual one."""
-    apis = {api: {**inherited.get(api, {}), **own.get(api, {})} for api in {**inherited, **own}}
+    apis = {api: {**inherited.get(api, {}), **given.get(api, {})} for api in {**inherited, **given}}
     if form is not None:
-        usual = next(iter(own or apis), _USUAL_API)
+        usual = next(iter(given or apis), _USUAL_API)
         apis[usual] = {**apis.get(usual, {}), "format": form}
     if not apis:
         raise ArgumentError("apis: it must name at least one API")

@@ -2,50 +2,33 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from attrs import evolve
 
 from .._apis import APIS
-from .._base.cache import Cache
-from .._base.errors import ArgumentError, checked_text, wrong_type
-from .._base.schema import EMPTY, FrozenMap
+from .._base.errors import ArgumentError, wrong_type
 from .._core.capabilities import Capabilities
-from .._recovery.lessons import lesson_without_request
-from .._recovery.wordings import MAX_MESSAGE, error_text, finding_in
-from .addresses import Address, address_of
 from .catalogs import catalog_rows
 from .files import read_file
 from .hosts import Hosts
-from .ids import MAX_ID
-from .lookup import Endpoint, Place, Route, Tables, stack_for, text_in
+from .lookup import stack_for
 from .merge import is_described
 from .providers import Provider
-from .rows import Row, RowParser, indexed, parse_facts
-
-MAX_LESSONS = 1000
+from .rows import Row, RowParser, indexed
+from .tables import Tables
 
 
 class Registry:
-    """An immutable table of models, hosts and formats. Each `with_` method returns a new one.
+    """An immutable table of models, hosts and formats. Each `with_` method returns a new one."""
 
-    A registry owns every cache that depends on its tables, so none of them can go stale.
-    """
+    __slots__ = ("_tables",)
 
-    __slots__ = ("_endpoints", "_plans", "_readings", "_routes", "_tables", "_top_keys")
-
-    def __init__(self) -> None:
-        self._start(Tables())
-
-    def _start(self, tables: Tables) -> None:
-        self._tables = tables
-        self._top_keys = tables.hosts.vocabulary.top_keys
-        self._routes = Cache[Route](1024)
-        self._endpoints = Cache[Endpoint](512)
-        # `_translate` fills these.
-        self._readings = Cache[Any](5000)
-        self._plans = Cache[Any](3500)
+    def __init__(self, _tables: Tables | None = None, /) -> None:
+        if not (_tables is None or isinstance(_tables, Tables)):
+            raise ArgumentError("Registry() takes no argument; add to it with its with_ methods")
+        self._tables = _tables or Tables()
 
     @staticmethod
     def builtin() -> "Registry":
@@ -76,8 +59,8 @@ class Registry:
 
         The catalog overrides the built-in table, and your own rows override the catalog.
         """
-        public = _holding(Tables(catalog=self._tables.catalog))
-        rows = catalog_rows(data, lambda model, host: public._endpoint(model, host).capabilities)
+        public = Tables(catalog=self._tables.catalog)
+        rows = catalog_rows(data, lambda model, host: public.endpoint(model, host).capabilities)
         return self._with(catalog=indexed(rows, self._tables.catalog)) if rows else self
 
     def with_rejection(
@@ -88,34 +71,13 @@ class Registry:
         Returns this same registry if the error teaches nothing, so a retry would fail too.
         `recover` can do more, as it also sees the request.
         """
-        if isinstance(message, str):
-            checked_text("the message", message, MAX_MESSAGE)
-        finding = finding_in(error_text(message))
-        first = self._endpoint(model, provider, api)
-        others = [] if api else [name for name in first.host.apis if name != first.place.api]
-        registry = self
-        for endpoint in (first, *(self._endpoint(model, provider, name) for name in others)):
-            lesson = lesson_without_request(finding, endpoint.capabilities)
-            registry = registry._with_lesson(endpoint, lesson)
-        return registry
+        from .._recovery.lessons import taught_by  # Recovery builds on the registry.
 
-    def _with_lesson(self, endpoint: Endpoint, facts: Mapping[str, Any]) -> "Registry":
-        """Add facts about one endpoint, unless they are what the table says already."""
-        caps, lesson = endpoint.capabilities, parse_facts(facts)
-        is_news = (not caps.known or caps.guess) and "tiers" in lesson
-        if not is_news and all(_is_held(caps, name, value) for name, value in lesson.items()):
-            return self
-        earlier = self._tables.lessons.get(endpoint.place, EMPTY)
-        merged = FrozenMap({**earlier, **lesson})
-        return self if merged == earlier else self._with_lessons({endpoint.place: merged})
-
-    def _with_lessons(self, lessons: Mapping[Place, Mapping[str, Any]]) -> "Registry":
-        """Add whole lessons. The oldest go once there are too many, as ids come from callers."""
-        latest = [*{**self._tables.lessons, **lessons}.items()][-MAX_LESSONS:]
-        return self._with(lessons=FrozenMap(latest))
+        tables = taught_by(message, model, provider, api, self._tables)
+        return self if tables is self._tables else Registry(tables)
 
     def _with_rows(self, rows: Sequence[Row], hosts: Hosts) -> "Registry":
-        registry = self._with(own=indexed(rows, self._tables.own), hosts=hosts)
+        registry = self._with(user=indexed(rows, self._tables.user), hosts=hosts)
         for row in rows:
             if row.like and not _names_a_model(row.like, registry._tables, row):
                 raise ArgumentError(
@@ -125,32 +87,12 @@ class Registry:
         return registry
 
     def _with(self, **tables: Any) -> "Registry":
-        return _holding(evolve(self._tables, **tables))
-
-    def _route(self, model: str, provider: str | Address | None) -> Route:
-        key = (checked_text("model", model, MAX_ID), provider)
-        return self._routes.get(key) or self._routes.put(
-            key, Route(self._tables, *key), text_in(*key)
-        )
-
-    def _endpoint(self, model: str, provider: object, api: str | None = None) -> Endpoint:
-        """The endpoint for a call that has no body to go by."""
-        address = provider if provider is None or type(provider) is str else address_of(provider)
-        key = (model, address, api)
-        try:
-            endpoint = self._endpoints.get(key)
-        except TypeError:  # An argument is of the wrong type, which the lookup will name.
-            endpoint = None
-        if endpoint is None:
-            route = self._route(model, address)
-            endpoint = route.endpoint(route.apis_for(frozenset(), api).best[0])
-            self._endpoints.put(key, endpoint, text_in(model, address))
-        return endpoint
+        return Registry(evolve(self._tables, **tables))
 
     def _contents(self) -> tuple[Any, ...]:
         tables = self._tables
-        hosts = tuple(tables.hosts.own.values())
-        return tables.own.values, tables.catalog.values, hosts, tables.lessons
+        hosts = tuple(tables.hosts.user.values())
+        return tables.user.values, tables.catalog.values, hosts, tables.lessons
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Registry) and self._contents() == other._contents()
@@ -168,29 +110,16 @@ class Registry:
         return f"<Registry: {', '.join(f'{n} {what}' for n, what in counts)}>"
 
 
-def _is_held(caps: Capabilities, name: str, value: object) -> bool:
-    """Whether a fact would leave the capabilities as they are."""
-    if name == "tiers" and isinstance(value, tuple):
-        value = tuple(tier for tier in value if tier not in caps.lacks)
-    return bool(getattr(caps, name) == value or not (value or getattr(caps, name)))
-
-
 def _names_a_model(like: str, tables: Tables, row: Row) -> bool:
     stack, _ = stack_for(like, tables, (row,))
     everywhere = tuple(tables.hosts.names.values())
     return any(is_described(stack, everywhere, api) for api in APIS)
 
 
-def _holding(tables: Tables) -> Registry:
-    registry = Registry.__new__(Registry)
-    registry._start(tables)
-    return registry
-
-
 def _unpickle(
-    own: Iterable[Row], catalog: Iterable[Row], hosts: tuple[Provider, ...], lessons: Any
+    user: Iterable[Row], catalog: Iterable[Row], hosts: tuple[Provider, ...], lessons: Any
 ) -> Registry:
-    return _holding(Tables(indexed(own), indexed(catalog), Hosts(hosts), lessons))
+    return Registry(Tables(indexed(user), indexed(catalog), Hosts(hosts), lessons))
 
 
 _BUILTIN = Registry()
@@ -225,14 +154,11 @@ def chosen(registry: object) -> Registry:
     return registry or Default.registry
 
 
-def lessons_in(registry: Registry) -> Mapping[Place, Mapping[str, Any]]:
-    """All that errors have taught a registry."""
-    return registry._tables.lessons
-
-
-def with_lessons(registry: Registry, lessons: Mapping[Place, Mapping[str, Any]]) -> Registry:
-    """A registry that has learned these lessons too."""
-    return registry._with_lessons(lessons)
+def tables_of(registry: object) -> Tables:
+    """What the registry of a `registry` argument holds. This is the library's one way in."""
+    if registry is None:
+        return Default.registry._tables
+    return (registry if type(registry) is Registry else chosen(registry))._tables
 
 
 def register_model(pattern: str | Sequence[str], **fields: Any) -> None:
@@ -249,4 +175,4 @@ def capabilities_for(
     model: str, *, provider: object = None, api: str | None = None, registry: Registry | None = None
 ) -> Capabilities:
     """What a model accepts on a provider's API, by default its maker's usual one."""
-    return chosen(registry)._endpoint(model, provider, api).capabilities
+    return tables_of(registry).endpoint(model, provider, api).capabilities

@@ -1,10 +1,5 @@
-"""Effort turns: the history items that change the effort in mid-conversation.
+"""Reads and edits effort turns: the history items that change the effort in mid-conversation."""
 
-While a history has them they hold the effort, and the top-level one stays where it was, as a
-provider's prompt cache starts there.
-"""
-
-import math
 from collections.abc import Callable, Mapping
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
@@ -15,7 +10,7 @@ from .._apis.turns import MODEL_ROLES, find_effort_turns, role_of
 from .._base.tiers import MINIMAL, TIERS, Setting, setting_name, squeezed, tier_of_setting
 from .._body.edits import Edit, Tree, nest
 from .._body.nodes import ABSENT, Body, as_list, as_mapping, find
-from .._body.outline import Question, Scale, summarise
+from .._body.outline import Question, summarise
 from .._core.capabilities import Capabilities
 from .._core.formats import EffortField
 from .own_fields import meaning
@@ -33,14 +28,14 @@ class HeldEffort(NamedTuple):
     first: Any
     last: Any
     opens: bool  # The first stands before any reply, so it has governed the whole conversation.
-    has_own_kind: bool
+    has_native: bool  # Some are of this API's kind, and not left from another's.
 
 
 @lru_cache(maxsize=64)
 def held_effort_question(api: str, words: frozenset[str]) -> Question:
     """The question that finds a body's `HeldEffort`. It answers None if there are no such turns."""
     key, kinds = APIS[api].turns, APIS[api].effort_turns
-    own, other = kinds[0].effort[0], kinds[-1].effort[0]
+    native, other = kinds[0].effort[0], kinds[-1].effort[0]
     size = len(kinds[0].blank)
 
     def ask(body: Body) -> HeldEffort | None:
@@ -50,22 +45,24 @@ def held_effort_question(api: str, words: frozenset[str]) -> Question:
         for turn in turns:  # Most histories have none, and this loop is all that they pay.
             if type(turn) is not dict:
                 turn = as_mapping(turn)
-            if len(turn) > size and (own in turn or other in turn):
-                return _held_effort(turns, kinds, Scale((math.inf,), words))
+            if len(turn) > size and (native in turn or other in turn):
+                return _held_effort(turns, kinds, words)
         return None
 
     return Question((key,), ask)
 
 
-def _held_effort(turns: Turns, kinds: tuple[EffortTurn, ...], scale: Scale) -> HeldEffort | None:
+def _held_effort(
+    turns: Turns, kinds: tuple[EffortTurn, ...], words: frozenset[str]
+) -> HeldEffort | None:
     found = find_effort_turns(turns, kinds)
     if not found:
         return None
-    own = [position for position, kind in found.items() if kind is kinds[0]]
-    first, last = (own or [*found])[0], (own or [*found])[-1]
-    words = [summarise(find(turns[at], found[at].effort), "", scale) for at in (first, last)]
+    native = [position for position, kind in found.items() if kind is kinds[0]]
+    first, last = (native or [*found])[0], (native or [*found])[-1]
+    held = [summarise(find(turns[at], found[at].effort), "", words) for at in (first, last)]
     opens = not any(role_of(turns, position) in MODEL_ROLES for position in range(first))
-    return HeldEffort(words[0], words[1], opens, bool(own))
+    return HeldEffort(held[0], held[1], opens, bool(native))
 
 
 def setting_in(word: Any, caps: Capabilities) -> Setting | None:
@@ -77,9 +74,8 @@ def setting_in(word: Any, caps: Capabilities) -> Setting | None:
 def takes_effort_turns(request: Request) -> bool:
     """Whether this endpoint, with the rest of this body, accepts its API's effort turns."""
     caps = request.caps
-    return any(
-        kind.name in caps.outranked_by
-        and not any(map(request.outline.meets, (*kind.unless, *caps.turns_unless)))
+    return not request.find("refused", "effort-turns") and any(
+        kind.name in caps.outranked_by and request.conditions.isdisjoint(kind.unless)
         for kind in caps.shape.effort_turns[:1]
     )
 
@@ -91,7 +87,8 @@ def turn_word(setting: Setting | None, request: Request) -> str | None:
         setting = request.ceiling
     if setting is False and request.may_stop and caps.shape.effort_turns[0].may_be_off:
         return _OFF
-    if setting is None or (setting == MINIMAL and not (caps.known or MINIMAL in caps.rejects)):
+    is_checked = caps.known or request.find("refused", "level", MINIMAL)
+    if setting is None or (setting == MINIMAL and not is_checked):
         return None
     level = request.level_for(setting)
     return level[1] if level else setting_name(tier_of_setting(setting))

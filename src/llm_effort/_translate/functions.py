@@ -4,139 +4,23 @@ import sys
 from functools import lru_cache
 from typing import Any
 
-from attrs import frozen
-
-from .._apis import APIS
 from .._apis.anthropic import looks_like_messages
-from .._base.errors import StrictError
-from .._base.tiers import Setting, SettingLike, parse_setting, setting_name, squeezed
+from .._base.errors import NoValidRequestError, StrictError
+from .._base.tiers import SettingLike, parse_setting
 from .._base.warn import warn_at
-from .._body.edits import Change, Tree, changes, combine, rewrite
-from .._body.nodes import ABSENT, Body, as_body, as_list
+from .._body.edits import Tree, changes, combine, nest, rewrite
+from .._body.nodes import Body, as_body, as_list, find
+from .._core.patch import Patch
 from .._registry.addresses import address_of
+from .._registry.endpoints import Endpoint, Place
 from .._registry.hosts import BUILTIN_HOSTS
-from .._registry.lookup import text_in
-from .._registry.registry import Default, Registry, chosen
-from .plan import Plan, make_plan, request_for
-from .reading import Options, Reading, reading_for
+from .._registry.providers import ANY_HOST
+from .._registry.registry import Registry, tables_of
+from .._registry.tables import Tables, text_in
+from .plan import Plan, make_plan
+from .reading import Options, Reading, reader_for, reading_for
 from .request import Request
-
-_EFFORT_WORDS = BUILTIN_HOSTS.vocabulary.words
-
-
-@frozen
-class Translation:
-    """A translated request, with an account of what was done. Print it to read the account.
-
-    `requested` and `tier` are the effort asked for and the effort in force: a tier, False for off,
-    or None for no tier. `notes` are what `translate_request` would have warned of, and `headers`
-    are the beta headers that the body needs.
-    """
-
-    body: dict[str, Any]
-    requested: Setting | None
-    tier: Setting | None
-    changes: tuple[Change, ...]
-    notes: tuple[str, ...]
-    model: str
-    provider: str
-    api: str
-    guess: bool
-    headers: dict[str, str]
-
-    def __str__(self) -> str:
-        effort = "no effort asked for" if self.requested is None else setting_name(self.requested)
-        if self.tier is not None and self.tier is not self.requested:
-            effort += f" → {setting_name(self.tier)}"
-        lines = [*map(str, self.changes)] or ["nothing changed"]
-        lines += [f"note: {note}" for note in self.notes]
-        return "\n  ".join([f"{self.model} ({self.provider}, {self.api}): {effort}", *lines])
-
-    def as_dict(self) -> dict[str, Any]:
-        """The account for a JSON log. It holds no body, and no text of the conversation."""
-        return {
-            "model": self.model,
-            "provider": self.provider,
-            "api": self.api,
-            "guess": self.guess,
-            "requested": None if self.requested is None else setting_name(self.requested),
-            "tier": None if self.tier is None else setting_name(self.tier),
-            "changes": [_for_a_log(change) for change in self.changes],
-            "notes": [*self.notes],
-            "headers": {**self.headers},
-        }
-
-
-def is_setting(change: Change, value: object) -> bool:
-    """Whether a value in a change is a setting, and so cannot be anyone's text."""
-    if any(change.path.split(".")[0] == api.turns for api in APIS.values()):
-        return False
-    if isinstance(value, int | float):
-        return abs(value) < 2**53
-    return value is None or (type(value) is str and squeezed(value) in _EFFORT_WORDS)
-
-
-def _for_a_log(change: Change) -> dict[str, Any]:
-    action = "removed" if change.after is ABSENT else "added" if change.before is ABSENT else "set"
-    values = {"before": change.before, "after": change.after}
-    shown = {name: value for name, value in values.items() if is_setting(change, value)}
-    return {"path": change.path, "action": action, "reason": change.reason, **shown}
-
-
-def reading_of(
-    body: dict[str, Any],
-    model: str,
-    tier: SettingLike | None,
-    provider: Any,
-    api: str | None,
-    registry: Registry,
-    given: Options = Options(),
-) -> Reading:
-    """The endpoint that a call is for, with how to read its body."""
-    if provider is not None and type(provider) is not str:
-        provider = address_of(provider)
-    keys = registry._top_keys.intersection(body)
-    key = (model, provider, tier, api, given, tier is False, keys)  # 0 equals False.
-    try:
-        reading: Reading | None = registry._readings.get(key)
-    except TypeError:  # An argument is of the wrong type, which the lookup will name.
-        reading = None
-    if reading is None:
-        setting, route = parse_setting(tier), registry._route(model, provider)
-        reading = reading_for(route, api, setting, keys, given)
-        text = text_in(model, provider) + len(f"{tier}{api}")
-        # The stored keys share their strings and sets, which keeps mixed traffic fast.
-        registry._readings.put((*route.arguments, *key[2:-1], _shared(keys)), reading, text)
-    if reading.by_style is not None:
-        return reading.by_style.get(looks_like_messages(body), reading)
-    return reading
-
-
-@lru_cache(maxsize=1024)
-def _shared(keys: frozenset[str]) -> frozenset[str]:
-    """The first set that was equal to this one."""
-    return keys
-
-
-def request_of(body: dict[str, Any], reading: Reading) -> Request:
-    """What planning would know about a body."""
-    reader = reading.reader
-    return request_for(reading.endpoint, reader.unpack(reader.read(body), body))
-
-
-def plan_of(body: dict[str, Any], reading: Reading, registry: Registry) -> tuple[Plan, Tree]:
-    """The plan for a body, and all the edits that it makes to this one."""
-    key = reading.reader.read(body, reading.endpoint, reading.setting)
-    plan: Plan | None = registry._plans.get(key)
-    if plan is None:
-        plan = make_plan(reading.endpoint, reading.setting, reading.reader.unpack(key, body))
-        registry._plans.put(key, plan, text_in(reading.endpoint.model, None))
-    edits = plan.edits
-    for name, repair in plan.repairs:
-        items = body.get(name)
-        if more := repair(items if type(items) is list else as_list(items)):
-            edits = combine(edits, {name: more})
-    return plan, edits
+from .translation import Translation
 
 
 def translate_request(
@@ -158,13 +42,12 @@ def translate_request(
     """
     if type(body) is not dict:
         body = as_body(body)
-    registry = Default.registry if registry is None else chosen(registry)
-    plan, edits = plan_of(body, reading_of(body, model, tier, provider, api, registry), registry)
+    tables = tables_of(registry)
+    plan, edits = plan_of(body, reading_of(body, model, tier, provider, api, tables), tables)
     if plan.warning:
-        if strict:
-            raise StrictError(plan.warning)
+        raise_for(plan, strict)
         warn_at(sys._getframe(1), plan.warning)
-    translated: dict[str, Any] = rewrite(body, edits, body)
+    translated: dict[str, Any] = rewrite(body, edits)
     return translated
 
 
@@ -179,21 +62,102 @@ def explain_request(
     strict: bool = False,
 ) -> Translation:
     """Translate as `translate_request` does, and say what changed in place of warning."""
-    body, registry = as_body(body), chosen(registry)
-    plan, edits = plan_of(body, reading_of(body, model, tier, provider, api, registry), registry)
+    body, tables = as_body(body), tables_of(registry)
+    plan, edits = plan_of(body, reading_of(body, model, tier, provider, api, tables), tables)
+    raise_for(plan, strict)
+    return account_of(body, model, plan, edits)
+
+
+def apply_patch(patch: Patch, body: dict[str, Any]) -> dict[str, Any]:
+    """Translate for a patch's own capabilities, which may be no known model's."""
+    keys = patch.capabilities.vocabulary.top_keys.intersection(body)
+    _, edits = plan_of(body, _patch_reading(patch, keys), tables_of(Registry.builtin()))
+    patched: dict[str, Any] = rewrite(body, edits)
+    return patched
+
+
+@lru_cache(maxsize=256)
+def _patch_reading(patch: Patch, keys: frozenset[str]) -> Reading:
+    caps = patch.capabilities
+    host = BUILTIN_HOSTS[BUILTIN_HOSTS.names.get(str(caps.provider), ANY_HOST)]
+    endpoint = Endpoint("", Place("", host.name, "", caps.shape.name), host, caps, lambda _: caps)
+    return Reading(endpoint, patch.setting, reader_for(endpoint, keys, ()))
+
+
+def reading_of(
+    body: dict[str, Any],
+    model: str,
+    tier: SettingLike | None,
+    provider: Any,
+    api: str | None,
+    tables: Tables,
+    options: Options = Options(),
+) -> Reading:
+    """The endpoint that a call is for, with how to read its body."""
+    if provider is not None and type(provider) is not str:
+        provider = address_of(provider)
+    keys = tables.top_keys.intersection(body)
+    key = (model, provider, tier, api, options, tier is False, keys)  # 0 equals False.
+    try:
+        reading: Reading | None = tables.readings.get(key)
+    except TypeError:  # An argument is of the wrong type, which the lookup will name.
+        reading = None
+    if reading is None:
+        setting, route = parse_setting(tier), tables.route(model, provider)
+        reading = reading_for(route, api, setting, keys, options)
+        text = text_in(model, provider) + len(f"{tier}{api}")
+        # The stored keys share their strings and sets, which keeps mixed traffic fast.
+        tables.readings.put((*route.arguments, *key[2:-1], _shared(keys)), reading, text)
+    if reading.by_style:
+        return reading.by_style.get(looks_like_messages(body), reading)
+    return reading
+
+
+@lru_cache(maxsize=1024)
+def _shared(keys: frozenset[str]) -> frozenset[str]:
+    """The first set that was equal to this one."""
+    return keys
+
+
+def request_of(body: dict[str, Any], reading: Reading) -> Request:
+    """What the rules would know about a body."""
+    return Request(reading.endpoint, reading.reader.outline(body))
+
+
+def plan_of(body: dict[str, Any], reading: Reading, tables: Tables) -> tuple[Plan, Tree]:
+    """The plan for a body, and all the edits that it makes to this one. This is the memo."""
+    key = reading.reader.read(body, reading.endpoint, reading.setting)
+    plan: Plan | None = tables.plans.get(key)
+    if plan is None:
+        request = Request(reading.endpoint, reading.reader.unpack(key, body))
+        plan = make_plan(request, reading.setting)
+        tables.plans.put(key, plan, text_in(reading.endpoint.model, None))
+    edits = plan.edits
+    for path, repair in plan.repairs:
+        items = body.get(path[0]) if len(path) == 1 else find(body, path)
+        if type(items) is not list:
+            items = [items] if type(items) is str else as_list(items)
+        if more := repair(items):
+            edits = combine(edits, nest(path, more))
+    return plan, edits
+
+
+def raise_for(plan: Plan, strict: bool) -> None:
+    """Raise if no request is valid, or if a strict caller would have been warned."""
+    if plan.error:
+        raise NoValidRequestError(plan.error)
     if strict and plan.warning:
         raise StrictError(plan.warning)
-    return account_of(body, model, plan, edits)
 
 
 def account_of(body: dict[str, Any], model: str, plan: Plan, edits: Tree) -> Translation:
     """Carry out a plan, and say what that did."""
     caps = plan.endpoint.capabilities
     return Translation(
-        body=rewrite(body, edits, body),
+        body=rewrite(body, edits),
         requested=plan.requested,
         tier=plan.tier,
-        changes=tuple(changes(body, edits, body)),
+        changes=tuple(changes(body, edits)),
         notes=plan.notes,
         model=model,
         provider=str(caps.provider),

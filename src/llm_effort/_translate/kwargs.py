@@ -8,15 +8,16 @@ from typing import Any
 from .._apis import APIS, CHAT, MESSAGES
 from .._apis.anthropic import BETA_HEADER, interleaves
 from .._apis.conditions import Given
-from .._base.errors import StrictError, wrong_type
+from .._base.errors import wrong_type
 from .._base.tiers import SettingLike
 from .._base.warn import warn_at
 from .._body.edits import rewrite
 from .._body.nodes import NO_FIELDS, Body, as_body, as_list, as_mapping
 from .._core.formats import Vocabulary
 from .._registry.addresses import address_of
-from .._registry.registry import Registry, chosen
-from .functions import plan_of, reading_of
+from .._registry.registry import Registry, tables_of
+from .._registry.tables import Tables
+from .functions import plan_of, raise_for, reading_of
 from .reading import Options, Reading
 
 _PLAIN = frozenset({str, int, float, bool, list, type(None)})
@@ -51,9 +52,9 @@ def translate_kwargs(
     Pass `stream=True` for a method such as `chat.completions.stream`, which streams without
     a keyword that says so.
     """
-    registry = chosen(registry)
+    tables = tables_of(registry)
     body = without_sentinels(as_body(kwargs, "kwargs"))
-    extra = _merge_extra(body, registry._top_keys) if "extra_body" in body else {}
+    extra = _merge_extra(body, tables.top_keys) if "extra_body" in body else {}
     if _CONFIG in body and _WIRE_CONFIG not in body:
         body[_WIRE_CONFIG] = body.pop(_CONFIG)
 
@@ -61,13 +62,12 @@ def translate_kwargs(
     betas = _betas_in_headers(kwargs, provider)
     if interleaves(betas):
         given += (("interleaved", True),)
-    reading = reading_of(body, model, tier, _as_sdk_url(provider), api, registry, Options(given))
-    plan, edits = plan_of(body, reading, registry)
+    reading = reading_of(body, model, tier, _as_sdk_url(provider), api, tables, Options(given))
+    plan, edits = plan_of(body, reading, tables)
     if plan.warning:
-        if strict:
-            raise StrictError(plan.warning)
+        raise_for(plan, strict)
         warn_at(sys._getframe(1), plan.warning)
-    out: dict[str, Any] = rewrite(body, edits, body)
+    out: dict[str, Any] = rewrite(body, edits)
 
     shape = reading.endpoint.capabilities.shape
     if _WIRE_CONFIG not in kwargs and (_CONFIG in kwargs or shape.name == "gemini"):
@@ -195,16 +195,16 @@ def _betas_in_headers(kwargs: Body, client: object) -> list[str]:
 
 def _add_betas(out: dict[str, Any], in_headers: list[str], needed: list[str]) -> None:
     """Ask for the needed betas beside the caller's. The header replaces the `betas` keyword."""
-    own = [*in_headers, *as_list(out.get("betas"))]
-    if missing := [beta for beta in needed if beta not in own]:
+    given = [*in_headers, *as_list(out.get("betas"))]
+    if missing := [beta for beta in needed if beta not in given]:
         headers = as_mapping(out.get("extra_headers")).items()
         others = {name: value for name, value in headers if name.lower() != BETA_HEADER}
-        out["extra_headers"] = {**others, BETA_HEADER: ",".join(dict.fromkeys([*own, *missing]))}
+        out["extra_headers"] = {**others, BETA_HEADER: ",".join(dict.fromkeys([*given, *missing]))}
 
 
-def as_wire_body(kwargs: dict[str, Any], registry: Registry) -> dict[str, Any]:
+def as_wire_body(kwargs: dict[str, Any], tables: Tables) -> dict[str, Any]:
     """What translation reads of a request, whether it is a body or an SDK's keyword arguments."""
     body = {key: value for key, value in kwargs.items() if not is_sentinel(value)}
     if "extra_body" in body:
-        _merge_extra(body, registry._top_keys)
+        _merge_extra(body, tables.top_keys)
     return body

@@ -8,7 +8,7 @@ from .._base.tiers import SettingLike
 from .._body.edits import Edit, nest, rewrite
 from .._body.nodes import Body, as_body, as_list, as_mapping
 from .._registry.providers import ANY_HOST
-from .._registry.registry import Registry, chosen
+from .._registry.registry import Registry, tables_of
 from .effort_turns import setting_in, takes_effort_turns, turn_word
 from .functions import reading_of, request_of
 from .kwargs import as_wire_body
@@ -31,9 +31,9 @@ def effort_turns(
     empty if nothing changes, or if this endpoint or this point of the conversation takes no such
     turn. A conversation's first call returns one, which fixes its top-level effort.
     """
-    registry = chosen(registry)
-    body = as_wire_body(as_body(body), registry)
-    reading = reading_of(body, model, tier, provider, api, registry)
+    tables = tables_of(registry)
+    body = as_wire_body(as_body(body), tables)
+    reading = reading_of(body, model, tier, provider, api, tables)
     request, setting = request_of(body, reading), reading.setting
     if setting is None or setting is False or not takes_effort_turns(request):
         return []
@@ -41,8 +41,8 @@ def effort_turns(
     kind, turns = shape.effort_turns[0], as_list(body.get(shape.turns))
     held = outline.answers["held-effort"]
     # Where the table is not sure that they work, it only continues what the caller has begun.
-    is_certain = request.endpoint.sure and request.endpoint.host.name != ANY_HOST
-    if not (held or is_certain) or any(map(outline.meets, request.caps.forbids)):
+    is_certain = request.is_sure and request.endpoint.host.name != ANY_HOST
+    if not (held or is_certain) or request.find("refused", "reasoning"):
         return []
     if turns and shape.awaits_tool and shape.awaits_tool(as_mapping(turns[-1])):
         return []
@@ -53,13 +53,13 @@ def effort_turns(
     is_partial = any(body.get(key) for key in kind.unseen_after)
     if word is None or word == _word_in_force(request, turns, is_partial):
         return []
-    return [rewrite(deepcopy(dict(kind.blank)), nest(kind.effort, Edit(word, "")), body)]
+    return [rewrite(deepcopy(dict(kind.blank)), nest(kind.effort, Edit(word, "")))]
 
 
 def _word_in_force(request: Request, turns: Any, is_partial: bool) -> str | None:
     """The effort that the conversation is at, if the body shows it and it has begun."""
     held = request.outline.answers["held-effort"]
-    if held and held.has_own_kind:
+    if held and held.has_native:
         return turn_word(setting_in(held.last, request.caps), request)
     asked = asked_for(request)
     has_begun = any(as_mapping(turn).get("role") in MODEL_ROLES for turn in turns)

@@ -6,7 +6,7 @@ from .._base.tiers import MINIMAL, SETTING_WORDS, Setting, squeezed, tier_of_bud
 from .._body.nodes import ABSENT, Path, dotted, snake_case
 from .._body.outline import OTHER, Found, Outline
 from .._core.capabilities import Capabilities
-from .._core.formats import BLOCKS, PORTABLE, TABLE, EffortField, Format, everywhere, resolve
+from .._core.formats import BLOCKS, PORTABLE, TABLE, EffortField, Format, everywhere
 
 # What a field asks for: a setting, True for "on" at no named effort, or None if it is unreadable.
 Meaning: TypeAlias = Setting | Literal[True] | None
@@ -21,17 +21,13 @@ class OwnField(NamedTuple):
     """An effort field that the caller's body holds."""
 
     path: Path
-    value: Any  # As in the outline, so a number is rounded up.
+    value: Any  # As in the outline, so a word that no host knows is OTHER.
     kind: Literal["switch", "level", "budget"]
     means: Meaning
     field: EffortField
     format: Format | None  # The format of this endpoint that has the field, if any does.
     is_shorthand: bool
-
-    @property
-    def name(self) -> str:
-        """The dotted path, as the body spells it."""
-        return dotted(self.path)
+    name: str  # The path with dots.
 
     @property
     def setting(self) -> Setting | None:
@@ -42,6 +38,15 @@ class OwnField(NamedTuple):
     def is_portable(self) -> bool:
         """Whether it is in the spelling that callers may use for any host."""
         return self.name == PORTABLE or self.path == (PORTABLE.partition(".")[0],)
+
+    def in_its_case(self, word: str) -> str:
+        """A level in upper case if the caller's was, and the field takes either."""
+        takes_either = self.format.protobuf if self.format else True
+        return word.upper() if takes_either and str(self.value).isupper() else word
+
+    def with_tokens(self, tokens: float, caps: Capabilities) -> "OwnField":
+        """A budget field with another value."""
+        return self._replace(value=int(tokens), means=tier_of_budget(tokens, caps.budgets))
 
 
 def own_fields(outline: Outline, caps: Capabilities) -> list[OwnField]:
@@ -69,13 +74,14 @@ def _own_field(
     elif kind == "level" and isinstance(found.value, int | float):
         kind = "budget"
     means = meaning(found.value, field, caps)
-    form = _format_with(dotted(found.path), caps)
-    return OwnField(found.path, found.value, kind, means, field, form, is_shorthand)
+    name = dotted(found.path)
+    form = _format_with(name, caps)
+    return OwnField(found.path, found.value, kind, means, field, form, is_shorthand, name)
 
 
 def _format_with(path: str, caps: Capabilities) -> Format | None:
     """The first of an endpoint's formats in which a full path is a field."""
-    for form in map(resolve, (caps.format or "none", *caps.reads)):
+    for form in caps.formats:
         paths = form.paths if form.at_top else [*map(caps.shape.under_root, form.paths)]
         if path in paths or (form.protobuf and snake_case(path) in map(snake_case, paths)):
             return form

@@ -1,31 +1,22 @@
 """Works out, once for each set of top-level keys, the endpoint and what to read from the body."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from .._apis import CHAT, MESSAGES, repair_named
-from .._apis.conditions import Given, conditions_in, constant
-from .._base.schema import FrozenMap
+from .._apis.conditions import CONDITIONS, Given, constant, words_in
+from .._base.schema import EMPTY, FrozenMap
 from .._base.tiers import TIERS, EffortTier, Setting
-from .._body.nodes import Body, find, split
-from .._body.outline import Question, Reader, Scale
-from .._core.budgets import scale_for, tightest
+from .._body.outline import Question, Reader
 from .._core.capabilities import Capabilities, lowest, with_facts
-from .._core.formats import SAMPLING, VISIBLE, Vocabulary, resolve
-from .._core.patch import questions_for
-from .._registry.lookup import Endpoint, Route
+from .._core.formats import SAMPLING, Vocabulary
+from .._registry.endpoints import Endpoint
+from .._registry.lookup import Route
 from .effort_turns import held_effort_question
-from .fallbacks import ENTRIES, ID_LIST, ceiling_question
-
-# When the effort is being set, these go or stay whatever their value, which need not be read.
-_ONLY_PRESENT = frozenset(SAMPLING).difference(VISIBLE)
-_EITHER_API = (
-    "this host may serve both Chat and Messages, and nothing tells which this body is for;"
-    " pass api=, or your SDK's client as provider="
-)
+from .rules.fallbacks import ENTRIES, ID_LIST, ceiling_question
 
 
 class Options(NamedTuple):
@@ -36,111 +27,98 @@ class Options(NamedTuple):
     can_resend: bool = False  # A refusal is not the end, so an unknown model is worth a try.
 
 
+@frozen(eq=False, repr=False)
 class Reading:
     """How to treat the calls that share their arguments and their body's top-level keys."""
 
-    __slots__ = ("by_style", "endpoint", "plausible", "reader", "setting")
-
-    def __init__(self, endpoint: Endpoint, setting: Setting | None, reader: Reader) -> None:
-        self.endpoint, self.setting, self.reader = endpoint, setting, reader
-        # Where the keys fit both Chat and Messages, the readings for when the turns tell which.
-        self.by_style: Mapping[bool | None, Reading] | None = None
-        self.plausible: tuple[str, ...] = ()  # The APIs whose SDK may be the caller.
+    endpoint: Endpoint
+    setting: Setting | None
+    reader: Reader
+    plausible: tuple[str, ...] = ()  # The APIs whose SDK may be the caller.
+    # Where the keys fit both Chat and Messages, the readings for when the turns tell which.
+    by_style: Mapping[bool | None, "Reading"] = EMPTY
 
 
 def reading_for(
-    route: Route,
-    api: str | None,
-    setting: Setting | None,
-    keys: frozenset[str],
-    options: Options,
+    route: Route, api: str | None, setting: Setting | None, keys: frozenset[str], options: Options
 ) -> Reading:
     """The reading for the API that best fits a body with these keys."""
     best, plausible = route.apis_for(keys, api)
 
-    def on(name: str, *doubts: str) -> Reading:
-        endpoint = route.endpoint(name, doubts)
-        caps = endpoint.capabilities
-        if options.ceiling:
-            caps = with_facts(caps, ceiling=lowest([caps.ceiling, options.ceiling]))
-        if options.can_resend and setting is not None and not (caps.known or caps.tiers):
-            caps = with_facts(caps, tiers=TIERS if caps.wire.level else (), off=bool(caps.wire.off))
-        endpoint = evolve(endpoint, capabilities=caps)
-        reader = _reader(endpoint, setting is not None, keys, options.given)
-        return Reading(endpoint, setting, reader)
+    def on(name: str, is_doubtful: bool = False) -> tuple[Endpoint, Setting | None, Reader]:
+        endpoint = _with_options(route.endpoint(name, is_doubtful), setting, options)
+        return endpoint, setting, reader_for(endpoint, keys, options.given)
 
-    reading = on(best[0])
-    if MESSAGES.name in best and CHAT.name in best:
-        others = [name for name in best if name != MESSAGES.name]
-        by_style: dict[bool | None, Reading] = {True: on(MESSAGES.name), False: on(others[0])}
-        # Most makers' usual API is Chat, which is then no doubtful guess.
-        if route.host.relays and route.maker_api == MESSAGES.name:
-            reading = on(best[0], _EITHER_API)
-        reading.by_style = by_style
-    reading.plausible = plausible
-    return reading
+    if not (MESSAGES.name in best and CHAT.name in best):
+        return Reading(*on(best[0]), plausible)
+    other = next(name for name in best if name != MESSAGES.name)
+    # Most makers' usual API is Chat, which is then no doubtful guess.
+    is_doubtful = route.host.relays and route.maker_api == MESSAGES.name
+    by_style: dict[bool | None, Reading] = {
+        True: Reading(*on(MESSAGES.name)),
+        False: Reading(*on(other)),
+    }
+    return Reading(*on(best[0], is_doubtful), plausible, by_style)
 
 
-def _reader(endpoint: Endpoint, sets_effort: bool, keys: frozenset[str], given: Given) -> Reader:
+def _with_options(endpoint: Endpoint, setting: Setting | None, options: Options) -> Endpoint:
+    caps = endpoint.capabilities
+    if options.ceiling:
+        caps = with_facts(caps, ceiling=lowest([caps.ceiling, options.ceiling]))
+    if options.can_resend and setting is not None and not (caps.known or caps.tiers):
+        caps = with_facts(caps, tiers=TIERS if caps.wire.level else (), off=bool(caps.wire.off))
+    return endpoint if caps is endpoint.capabilities else evolve(endpoint, capabilities=caps)
+
+
+def reader_for(
+    endpoint: Endpoint, keys: frozenset[str], given: Given, every_parameter: bool = False
+) -> Reader:
     """The reader for the keys that matter here. The others only helped to tell the API."""
     caps = endpoint.capabilities
-    questions, scale = _questions(caps, given), scale_for(caps)
-    asked_about = {key for question in questions.values() for key in question.keys}
-    showing_style = caps.shape.marks if caps.wire.protobuf else ()
-    keys &= {*caps.vocabulary.watch, *asked_about, *showing_style, ENTRIES, ID_LIST}
-    if ID_LIST not in keys:
-        return _shared_reader(keys, sets_effort, caps.vocabulary, scale, questions)
-    questions = {**questions, "fallback-ceiling": ceiling_question(endpoint.others)}
-    return Reader(keys, caps.vocabulary.watch, scale, questions)
+    questions, watched, relevant = _interests(caps, given)
+    if every_parameter:
+        watched = watched.union(SAMPLING)
+    if ID_LIST in keys:
+        questions = {**questions, "fallback-ceiling": ceiling_question(endpoint.others)}
+    make = _reader.__wrapped__ if ID_LIST in keys else _reader
+    return make(keys & (relevant | watched), keys & watched, caps.vocabulary, caps.words, questions)
 
 
-@lru_cache(maxsize=1024)
-def _shared_reader(
+@lru_cache(maxsize=2048)
+def _reader(
     keys: frozenset[str],
-    sets_effort: bool,
+    watched: frozenset[str],
     vocabulary: Vocabulary,
-    scale: Scale,
+    words: frozenset[str],
     questions: Mapping[str, Question],
 ) -> Reader:
     """Similar endpoints share a reader, so that mixed traffic touches little memory."""
-    read = keys - _ONLY_PRESENT if sets_effort else keys
-    watch = {key: vocabulary.watch[key] for key in read if key in vocabulary.watch}
-    return Reader(keys, watch, scale, questions)
+    return Reader(keys, {key: vocabulary.watch[key] for key in watched}, words, questions)
 
 
-@lru_cache(maxsize=512)
-def _questions(caps: Capabilities, given: Given) -> Mapping[str, Question]:
-    """Every question that planning for this endpoint may need answered."""
-    api = caps.shape
-    questions = questions_for(caps, _conditions(caps))
-    questions.update((name, constant(answer)) for name, answer in given if name in api.conditions)
+@lru_cache(maxsize=1024)
+def _interests(
+    caps: Capabilities, given: Given
+) -> tuple[Mapping[str, Question], frozenset[str], frozenset[str]]:
+    """What the rules may ask, the keys whose values they read, and those that count if present."""
+    api, restrictions = caps.shape, caps.restrictions.all
+    rules = [each.when for each in restrictions if each.verdict == "refused"]
+    rules += (words_in(repair_named(name, api).when) for name in caps.history)
+    rules += (("interleaved", "invoke-model"), *(kind.unless for kind in api.effort_turns))
+    names = [name for rule in rules for name in rule if name in api.conditions]
+    questions = {"always": constant(True), **{name: api.conditions[name] for name in names}}
+    for name, answer in given:
+        if name in api.conditions or name not in CONDITIONS:
+            questions[name] = constant(answer)
     if api.effort_turns:
-        questions["held-effort"] = held_effort_question(api.name, scale_for(caps).words)
-    formats = (caps.wire, *map(resolve, caps.reads))
-    if budgets := tuple(api.under_root(form.budget) for form in formats if form.under_cap):
-        questions["budget-over-cap"] = _over_cap_question(budgets, caps.cap_paths)
-    return FrozenMap(questions)
+        questions["held-effort"] = held_effort_question(api.name, caps.words)
 
-
-def _conditions(caps: Capabilities) -> Iterator[str]:
-    api = caps.shape
-    yield from (*caps.forbids, *caps.never, *caps.least_unless, *caps.turns_unless)
-    yield from ("interleaved", "invoke-model")
-    for rule in (*caps.refuses, *(repair_named(name, api).when for name in caps.history)):
-        yield from conditions_in(rule)
-    for kind in api.effort_turns:
-        yield from kind.unless
-
-
-@lru_cache(maxsize=64)
-def _over_cap_question(budgets: tuple[str, ...], caps: tuple[str, ...]) -> Question:
-    """Whether a budget is not below the output cap, which rounded numbers could not tell."""
-    budget_paths, cap_paths = [*map(split, budgets)], [*map(split, caps)]
-
-    def ask(body: Body) -> bool:
-        for path in budget_paths:
-            if isinstance(tokens := find(body, path), int | float):
-                return tokens >= tightest([find(body, cap) for cap in cap_paths])
-        return False
-
-    return Question(tuple(path[0] for path in budget_paths), ask)
+    restricted = {each.name for each in restrictions if each.verdict != "tolerated"}
+    watched = frozenset(caps.vocabulary.watch) - ({*SAMPLING} - restricted)
+    asked_about = (key for question in questions.values() for key in question.keys)
+    showing_style = api.marks if caps.wire.protobuf else ()
+    return (
+        FrozenMap(questions),
+        watched,
+        frozenset([*asked_about, *showing_style, ENTRIES, ID_LIST]),
+    )

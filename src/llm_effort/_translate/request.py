@@ -1,16 +1,15 @@
-"""What planning knows about one call, and what it decides about the effort."""
+"""What the rules know about one call. None of it changes while they run."""
 
-from typing import NamedTuple
+import math
+from collections.abc import Iterable
 
 from .._apis import APIS
 from .._base.tiers import MINIMAL, TIERS, EffortTier, Setting, nearest_tier, tier_of_setting
-from .._body.outline import Outline
-from .._core.budgets import cap_in
-from .._core.capabilities import Capabilities, clamp
-from .._core.formats import resolve
-from .._core.patch import Patch
-from .._registry.lookup import Endpoint
-from .own_fields import OwnField
+from .._body.outline import Found, Outline
+from .._core.capabilities import Knowledge, clamp, lowest, with_facts
+from .._core.restrictions import Restriction, Subject, Verdict
+from .._registry.endpoints import Endpoint
+from .own_fields import OwnField, own_fields
 
 # For each API, the top-level keys that belong to the others.
 _FOREIGN_TO = {
@@ -20,53 +19,79 @@ _FOREIGN_TO = {
 }
 
 
-class Decision(NamedTuple):
-    """How a request's top-level effort is to be set."""
-
-    patch: Patch
-    tier: Setting | None  # The effort that the result names, if it names one.
-    # The most that it can run at. This also counts the model's default, and None is no limit.
-    at_most: Setting | None
-    notes: tuple[str, ...] = ()
+def tightest(counts: Iterable[object]) -> float:
+    """The lowest of some caps. Null and a negative number both mean that there is no cap."""
+    return min((n for n in counts if isinstance(n, int | float) and n >= 0), default=math.inf)
 
 
-class Request(NamedTuple):
-    """One call. `caps` are the endpoint's, under any lower ceiling of a fallback model."""
+class Request:
+    """An endpoint and a body's outline.
 
-    endpoint: Endpoint
-    caps: Capabilities
-    outline: Outline
-    fields: list[OwnField]
+    `caps` are the endpoint's for this body, `ceiling` is theirs unless it limits nothing, and
+    `conditions` are those that the body meets as the caller wrote it.
+    """
+
+    __slots__ = ("caps", "ceiling", "conditions", "endpoint", "fields", "outline")
+
+    def __init__(self, endpoint: Endpoint, outline: Outline) -> None:
+        caps = endpoint.capabilities
+        conditions = frozenset([name for name, answer in outline.answers.items() if answer])
+        if fallback_ceiling := outline.answers.get("fallback-ceiling"):
+            caps = with_facts(caps, ceiling=lowest([caps.ceiling, fallback_ceiling]))
+        if caps.least and caps.restrictions.find("refused", "least", given=conditions):
+            caps = with_facts(caps, least=None)
+        self.endpoint, self.outline, self.caps, self.conditions = (
+            endpoint,
+            outline,
+            caps,
+            conditions,
+        )
+        self.ceiling = None if caps.ceiling is EffortTier.MAX else caps.ceiling
+        self.fields = own_fields(outline, caps)
+
+    def find(
+        self, verdict: Verdict, about: Subject, name: str = "", modes: Iterable[str] = ()
+    ) -> list[Restriction]:
+        """The endpoint's restrictions that hold for this body, in these modes."""
+        given = self.conditions.union(modes) if modes else self.conditions
+        return self.caps.restrictions.find(verdict, about, name, given)
 
     @property
-    def ceiling(self) -> EffortTier | None:
-        """The ceiling, unless it is max and so limits nothing."""
-        return None if self.caps.ceiling is EffortTier.MAX else self.caps.ceiling
+    def cap(self) -> float:
+        """The output cap that reasoning counts against, which is infinite if there is none."""
+        places = (found for path in self.caps.cap_paths for found in self.outline.at(path))
+        return tightest(map(self.count_at, places))
+
+    def count_at(self, found: Found) -> object:
+        """The value of an output cap, which must be a number or null if it is needed."""
+        if found.value is not None and type(found.value) not in (int, float):
+            raise self.outline.error(found.path, "a number of tokens")
+        return found.value
 
     @property
-    def cap(self) -> float | None:
-        """The output cap that reasoning counts against, rounded up."""
-        return cap_in(self.outline, self.caps.cap_paths)
+    def is_sure(self) -> bool:
+        """Whether what the model's row lacks is known to be refused."""
+        return self.caps.knowledge is Knowledge.SURE
 
     @property
     def may_stop(self) -> bool:
         """Whether nothing known rules out switching reasoning off."""
-        return self.caps.off or not (self.endpoint.sure or "off" in self.caps.rejects)
+        return self.caps.off or not (self.is_sure or self.find("refused", "level", "off"))
 
     def is_main(self, own: OwnField) -> bool:
         """Whether a field is in the format that we would write, as opposed to one also read."""
-        return own.format is not None and own.format == resolve(self.caps.format or "none")
+        return own.format is self.caps.formats[0]
 
-    def is_rejected(self, own: OwnField) -> bool:
-        """Whether this model is known to refuse the field, or the value in it."""
-        name = own.name.removeprefix(f"{self.caps.shape.root}.")
-        return self.caps.rejects_field(name, own.value)
-
-    def is_evidence(self, own: OwnField) -> bool:
-        """Whether a field is taken to show what this host reads, for want of facts."""
-        if not self.endpoint.trusts_caller or own.is_shorthand or not self.caps.reasons:
+    def could_be_read(self, own: OwnField) -> bool:
+        """Whether the table, or for want of facts the body itself, says that a field is read."""
+        caps = self.caps
+        if caps.rejects_field(own.name.removeprefix(f"{caps.shape.root}."), own.value):
             return False
-        if own.is_portable and self.endpoint.host_is_assumed and self.caps.known:
+        if own.format:
+            return True
+        if not self.endpoint.trusts_caller or own.is_shorthand or not caps.reasons:
+            return False
+        if own.is_portable and self.endpoint.host_is_assumed and caps.known:
             return False
         return self.could_be_the_hosts(own.name)
 
@@ -87,7 +112,7 @@ class Request(NamedTuple):
         if tier is None:
             # Every host knows low to high. A known model without tiers gains nothing above that.
             offered = TIERS[:3] if caps.known else TIERS
-            offered = tuple(tier for tier in offered if tier not in caps.lacks)
+            offered = tuple(t for t in offered if not self.find("refused", "level", t.value))
             if not offered:
                 return None
             tier = nearest_tier(wanted, offered, {}, caps.ceiling)

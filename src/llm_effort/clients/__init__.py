@@ -9,7 +9,7 @@ from collections.abc import Callable
 from .._base.errors import ArgumentError
 from .._base.tiers import TierLike
 from .._registry.registry import Registry
-from .._translate.functions import Translation
+from .._translate.translation import Translation
 from . import _botocore, _genai, _httpx, _stainless
 from ._hooks import hook_into
 from ._link import Link, TierSource, effort

@@ -14,7 +14,7 @@ from .._base.notes import Code, Note
 from .._base.warn import warn_in_program
 from .._body.edits import Edit, Tree, rewrite
 from .._body.nodes import Path
-from .._translate.functions import Translation
+from .._translate.translation import Translation
 from ._link import Link
 from ._model_request import ModelRequest, model_of
 from ._outgoing import Outgoing, Untouchable
@@ -106,7 +106,7 @@ class Exchange:
                 if not path:
                     return part.body
                 _put(edits, path, part.body)
-        return rewrite(self._body, edits, self._body) if edits else None
+        return rewrite(self._body, edits) if edits else None
 
     def _further_headers(self) -> dict[str, str]:
         needed = [beta for part in self._parts.values() for beta in part.betas]

@@ -10,8 +10,8 @@ from .._base.errors import wrong_type
 from .._base.tiers import Setting, SettingLike, TierLike, parse_ceiling, parse_setting
 from .._registry.addresses import address_of
 from .._registry.registry import Registry, capabilities_for, chosen
-from .._translate.functions import Translation
 from .._translate.reading import Options
+from .._translate.translation import Translation
 from ._memory import Lessons, Recent
 
 TierSource: TypeAlias = SettingLike | Callable[[], SettingLike | None] | None

@@ -8,8 +8,9 @@ import time
 from collections.abc import Mapping
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from .._registry.lookup import Place
-from .._registry.registry import MAX_LESSONS, Registry, with_lessons
+from .._registry.endpoints import Place
+from .._registry.registry import Registry, tables_of
+from .._registry.tables import MAX_LESSONS
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -68,6 +69,6 @@ class Lessons:
             live = {place: kept for place, kept in [*self._lessons.values.items()] if kept[1] > now}
             facts = {place: facts for place, (facts, _) in live.items()}
             until = min((until for _, until in live.values()), default=math.inf)
-            registry = with_lessons(base, facts) if facts else base
+            registry = Registry(tables_of(base).with_lessons(facts)) if facts else base
             taught = self._taught = _Taught(registry, base, version, until)
         return taught.registry

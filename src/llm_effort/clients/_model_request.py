@@ -8,17 +8,20 @@ from attrs import evolve
 from .._apis import Api
 from .._apis.anthropic import BETA_HEADER, betas_in
 from .._apis.turns import find_effort_turns
-from .._base.errors import ArgumentError, EffortError, NoValidRequestError, brief
+from .._base.errors import ArgumentError, EffortError, brief
 from .._base.notes import Code, Note
 from .._base.tiers import Setting, setting_name
 from .._base.warn import warn_in_program
 from .._body.edits import Change, Tree, differences, rewrite
 from .._body.nodes import ABSENT, Body, as_list, first_of
 from .._recovery.recover import recovery_for
-from .._registry.registry import Registry, capabilities_for, lessons_in
-from .._translate.functions import Translation, account_of, is_setting, plan_of, reading_of
+from .._registry.registry import Registry, capabilities_for, tables_of
+from .._registry.tables import Tables
+from .._translate.as_written import is_within_ceiling
+from .._translate.functions import account_of, plan_of, reading_of, request_of
 from .._translate.plan import Plan
-from .._translate.reading import Options
+from .._translate.reading import Options, Reading
+from .._translate.translation import Translation, is_setting
 from ._link import BLOCK, Link
 from ._outgoing import Outgoing
 from ._threads import Thread, remember_thread, thread_of
@@ -59,23 +62,23 @@ class ModelRequest:
             self._continue(self._thread)
             return
         self._setting, self._plan, self._edits = self._nearest_instruction(attached)
-        self.body: dict[str, Any] = rewrite(own, self._edits, own)
+        self.body: dict[str, Any] = rewrite(own, self._edits)
         self.betas, self.warning = _betas(self._plan.headers), self._plan.warning
 
     def _planned(self, setting: Setting | None, registry: Registry) -> tuple[Plan, Tree]:
-        own, api = self.own, self._api.name
-        reading = reading_of(
-            own, self._model, setting, self._provider, api, registry, self._options
-        )
-        return plan_of(own, reading, registry)
+        tables = tables_of(registry)
+        return plan_of(self.own, self._reading(setting, tables), tables)
+
+    def _reading(self, setting: Setting | None, tables: Tables) -> Reading:
+        where = self._provider, self._api.name, tables, self._options
+        return reading_of(self.own, self._model, setting, *where)
 
     def _nearest_instruction(self, attached: Setting | None) -> tuple[Setting | None, Plan, Tree]:
         """An `effort` block beats the request's own effort, which beats the attached tier."""
         block, link = BLOCK.get(), self._link
         setting = block[0] if block else attached
-        try:
-            plan, edits = self._planned(setting, self._registry)
-        except NoValidRequestError:  # The table may be wrong, so the host gets the last word.
+        plan, edits = self._planned(setting, self._registry)
+        if plan.error:  # The table may be wrong, so the host gets the last word.
             return None, *self._planned(None, self._registry)
         if block or link.override or setting is None or not plan.replaces_own_effort:
             return setting, plan, edits
@@ -142,8 +145,8 @@ class ModelRequest:
 
     def own_is_allowed(self) -> bool:
         """Whether the request is within its ceiling as the caller wrote it."""
-        plan = self._own_plan()
-        return plan.is_within_ceiling(self.own) if plan else self._plan.ceiling is None
+        reading = self._reading(None, tables_of(self._link.base_registry))
+        return is_within_ceiling(self.own, request_of(self.own, reading))
 
     def fall_back(self) -> None:
         """Make the caller's own request the next attempt, and forget what did not help."""
@@ -163,8 +166,8 @@ class ModelRequest:
     def succeeded(self, outgoing: Outgoing, answer: Any) -> None:
         """Keep what the errors taught, now that the host has accepted the result."""
         if self._registry is not self._first_registry and self._model != UNNAMED:
-            earlier = lessons_in(self._first_registry)
-            for place, facts in lessons_in(self._registry).items():
+            earlier = tables_of(self._first_registry).lessons
+            for place, facts in tables_of(self._registry).lessons.items():
                 if earlier.get(place) != facts:
                     self._link.lessons.learn(place, facts)
         if self._api.threads and self.own.get(self._api.threads.key):

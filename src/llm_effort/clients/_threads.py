@@ -16,7 +16,7 @@ from .._base.notes import Code, Note
 from .._base.tiers import Setting, setting_name, tier_of_setting
 from .._body.edits import Change
 from .._body.nodes import Body, find
-from .._translate.functions import Translation
+from .._translate.translation import Translation
 from ._link import Link
 
 # A whole response, or else a stream's first event that has data.

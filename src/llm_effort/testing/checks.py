@@ -9,14 +9,16 @@ from typing import Any
 import hypothesis
 
 from .._base.errors import NoValidRequestError
+from .._base.notes import Code
 from .._base.tiers import TIERS, EffortTier, SettingLike, parse_setting, setting_name
 from .._body.nodes import Body, find, split
-from .._core.budgets import tightest
 from .._core.capabilities import Capabilities
 from .._registry.addresses import address_of
 from .._registry.merge import facts_in
-from .._registry.registry import Registry, capabilities_for, chosen
-from .._translate.functions import Translation, explain_request
+from .._registry.registry import Registry, capabilities_for, chosen, tables_of
+from .._translate.functions import explain_request
+from .._translate.request import tightest
+from .._translate.translation import Translation
 from . import strategies
 
 
@@ -101,7 +103,7 @@ def check_request(
 
 def _keeps_ceiling(result: Translation, caps: Capabilities) -> bool:
     is_above = isinstance(result.tier, EffortTier) and result.tier > (caps.ceiling or result.tier)
-    return not is_above or any("ceiling" in note for note in result.notes)
+    return not is_above or any(note.code == Code.OVER_CEILING for note in result.notes)
 
 
 def _budget(result: Translation, caps: Capabilities) -> Any:
@@ -124,17 +126,17 @@ def _row_faults(
     """What the user's own rows claim that the endpoint cannot do."""
     if not (caps.known or caps.tiers):
         yield "no row describes this model, so no effort is sent; give it tiers, or like="
-    route = registry._route(model, address_of(provider))
-    host = registry._tables.hosts[str(caps.provider)]
+    route = tables_of(registry).route(model, address_of(provider))
+    host = tables_of(registry).hosts[str(caps.provider)]
     stack = route.stack_on(host)
-    own: Mapping[str, Any] = facts_in(stack.own, host.lineage, str(caps.api))
-    rows = (*stack.builtin.rows, *stack.hosts, *stack.own)
+    stated: Mapping[str, Any] = facts_in(stack.user, host.lineage, str(caps.api))
+    rows = (*stack.builtin.rows, *stack.hosts, *stack.user)
     facts = facts_in(rows, host.lineage, str(caps.api))
 
     claims_tiers = facts.get("tiers", facts.get("budgets")) and caps.reasons
-    if claims_tiers and not caps.tiers and own.keys() & {"tiers", "budgets", "format", "lacks"}:
+    if claims_tiers and not caps.tiers and stated.keys() & {"tiers", "budgets", "format", "lacks"}:
         yield "its tiers never reach the body, as the format has no field for them or lacks them"
-    if own.get("off") and caps.reasons and not caps.off:
+    if stated.get("off") and caps.reasons and not caps.off:
         yield "it says that reasoning can be off, but the format has no way to send off"
     if caps.wire.budget:
         least = [("least", caps.least)] if isinstance(caps.least, int) else []

@@ -11,7 +11,7 @@ from .._body.edits import Edit, nest, rewrite
 from .._body.nodes import split
 from .._core.capabilities import Capabilities
 from .._registry.builtin import builtin_rows
-from .._registry.registry import Registry, chosen
+from .._registry.registry import Registry, tables_of
 from .._registry.rows import parse_api
 
 _USER = {"role": "user", "content": "Hi"}
@@ -68,7 +68,7 @@ def models() -> st.SearchStrategy[str]:
 
 def endpoints(registry: Registry | None = None) -> st.SearchStrategy[dict[str, str]]:
     """Each API of each host in a registry, as the keywords `provider` and `api`."""
-    hosts = chosen(registry)._tables.hosts
+    hosts = tables_of(registry).hosts
     return st.sampled_from([{"provider": h.name, "api": api} for h in hosts for api in h.apis])
 
 
@@ -86,7 +86,7 @@ def plain_body(api: str = "openai-chat", cap: int | None = None) -> dict[str, An
     """The smallest valid body for an API, with an output cap if one is given."""
     shape = APIS[parse_api(api)]
     body = deepcopy(_SMALLEST.get(shape.name, {"messages": [_USER]}))
-    return body if cap is None else _with(body, shape.caps[0], cap)
+    return body if cap is None else _with(body, shape.cap_paths[0], cap)
 
 
 @st.composite
@@ -101,4 +101,4 @@ def bodies(draw: st.DrawFn, api: str = "openai-chat") -> dict[str, Any]:
 
 
 def _with(body: dict[str, Any], path: str, value: object) -> dict[str, Any]:
-    return dict(rewrite(body, nest(split(path), Edit(value, "")), body))
+    return dict(rewrite(body, nest(split(path), Edit(value, ""))))

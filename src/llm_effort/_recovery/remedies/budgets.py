@@ -1,12 +1,13 @@
 """Remedies for errors about a thinking budget: its size, or whether the model takes one."""
 
-from typing import Any
+import math
+from collections.abc import Mapping
 
 from ..._base.tiers import STANDARD_BUDGETS, TIERS, EffortTier
 from ..._body.nodes import find, split
-from ..._core.budgets import share_of, tightest
 from ..._core.capabilities import Capabilities
 from ..._core.formats import resolve
+from ..._translate.request import tightest
 from ..lessons import Lesson, adding, cannot_stop, not_tolerating
 from .refusal import Refusal, Remedy, rejecting, writing
 
@@ -56,46 +57,52 @@ def _holds(refusal: Refusal, word: str) -> bool:
 
 
 def over_cap(refusal: Refusal) -> Remedy | None:
-    """Lower the effort until it fits, as the output cap is never raised."""
+    """State what needs more room than the output cap gives."""
     caps, budget = refusal.caps, refusal.held("budget")
-    cap = tightest(find(refusal.body, split(path)) for path in caps.shape.caps)
+    cap = tightest(find(refusal.body, split(path)) for path in caps.shape.cap_paths)
+    if cap == math.inf or (budget and budget.value < cap):
+        return None
     if budget:
-        if find(refusal.body, budget.path) < cap:
-            return None
-        is_claudes = budget.field.path == resolve("anthropic").budget
-        least = max(caps.least_budget, resolve("anthropic").min_budget if is_claudes else 1)
-        tokens = max(share_of(cap), least)
-        return Remedy(edits=writing(budget.path, tokens)) if tokens < cap else Remedy(setting=False)
+        claudes = resolve("anthropic")
+        least = max(
+            caps.min_budget, claudes.min_budget if budget.field.path == claudes.budget else 1
+        )
+        for_now = {"min_budget": least, **not_tolerating(caps, "small-budget")}
+        return Remedy(for_now=for_now, given=(("budget-over-cap", True),))
     implied = refusal.finding.numbers.get("number")
     if implied and cap <= implied and caps.wire.budget and caps.reasons and not caps.tiers:
         return Remedy({"implied_budget": implied, "tiers": ()})
-    # The host has made a budget out of the level, so only less effort can fit.
+    # The host has made a budget out of the level.
     tier = next((own.means for own in refusal.request.fields if own.setting), None)
-    if cap == float("inf") or not isinstance(tier, EffortTier):
+    if not isinstance(tier, EffortTier) or not (caps.off or tier > min(caps.tiers or TIERS)):
         return None
-    lower = [other for other in caps.tiers or TIERS if other < tier]
-    return Remedy(setting=lower[-1] if lower else False)
+    return Remedy(for_now={"needs_room": {**caps.needs_room, tier: math.inf}})
 
 
 def out_of_range(refusal: Refusal) -> Remedy | None:
-    """Move the budget to the bound that the error gives, or else one known size towards it."""
+    """Learn the bounds that the error gives, or else one known size towards them."""
     caps, budget, numbers = refusal.caps, refusal.held("budget"), refusal.finding.numbers
-    tokens: Any = find(refusal.body, budget.path) if budget else None
-    if budget is None or numbers.get("number", tokens) != tokens:
+    if budget is None or numbers.get("number", budget.value) != budget.value:
         return None
-    least, most = numbers.get("min"), numbers.get("max")
-    if most == 0:
+    if numbers.get("max") == 0:
         return rejecting([budget.name], refusal)
-    if least is None and most is None:
-        most = max((size for size in STANDARD_BUDGETS.values() if size < tokens), default=None)
-        least = None if most else next((size for size in _LOWER_BOUNDS if size > tokens), None)
-    is_small, is_large = least and tokens < least, most and tokens > most
-    if not (is_small or is_large) or (least and most and least > most):
+    least, most = _bounds(numbers, budget.value)
+    if least > most or least <= budget.value <= most:
         return None
-    lesson = {"min_budget": least or None, "max_budget": most or None}
+    lesson = {"min_budget": least if least > 0 else None, "max_budget": numbers.get("max", most)}
+    lesson = {name: size for name, size in lesson.items() if size != math.inf}
     lesson |= not_tolerating(caps, "small-budget")
-    if tokens == 0:
-        lesson |= cannot_stop(caps)
+    if budget.value > 0:
+        return Remedy(lesson)
+    if budget.value == 0:
+        return Remedy(lesson | cannot_stop(caps), writing(budget.path, least))
     # A budget of -1 leaves the choice to the model, which the standard budget for high is near to.
-    bound = min(most or STANDARD_BUDGETS[TIERS[2]], STANDARD_BUDGETS[TIERS[2]]) if tokens < 0 else 0
-    return Remedy(lesson, writing(budget.path, bound or (least if is_small else most)))
+    return Remedy(lesson, writing(budget.path, min(most, STANDARD_BUDGETS[EffortTier.HIGH])))
+
+
+def _bounds(numbers: Mapping[str, int], refused: float) -> tuple[float, float]:
+    if "min" in numbers or "max" in numbers:
+        return numbers.get("min") or -math.inf, numbers.get("max", math.inf)
+    if smaller := [size for size in STANDARD_BUDGETS.values() if size < refused]:
+        return -math.inf, max(smaller)
+    return next((size for size in _LOWER_BOUNDS if size > refused), -math.inf), math.inf

@@ -58,7 +58,7 @@ def parameters_named(names: Iterable[str], request: Request) -> list[str]:
 def cap_named(names: Iterable[str], request: Request) -> str | None:
     """Chat's other name for the output cap, if the request held it under a refused one."""
     if request.caps.shape is CHAT:
-        for refused, other in (CHAT.caps, reversed(CHAT.caps)):
+        for refused, other in (CHAT.cap_paths, reversed(CHAT.cap_paths)):
             if _letters(refused) in map(_letters, names) and request.outline.has(refused):
                 return other
     return None

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from ..._apis.conditions import Given
 from ..._base.schema import EMPTY
 from ..._base.tiers import Setting
 from ..._body.edits import Edit, Tree, nest
@@ -10,7 +11,7 @@ from ..._body.nodes import Body, as_list
 from ..._core.capabilities import Capabilities
 from ..._translate.own_fields import OwnField
 from ..._translate.request import Request
-from ..lessons import Lesson, adding, not_tolerating
+from ..lessons import adding, not_tolerating
 from ..wordings import Finding
 
 _REFUSED = "the provider refused it"
@@ -39,11 +40,13 @@ class Refusal(NamedTuple):
 
 
 class Remedy(NamedTuple):
-    """What to do: make the edits, learn the lesson, and then translate at the setting."""
+    """What an error has shown. The rules then do the rest."""
 
-    lesson: Lesson = EMPTY  # type: ignore[assignment]
-    edits: Tree = EMPTY  # type: ignore[assignment]
-    setting: Setting | None = None
+    lesson: Mapping[str, Any] = EMPTY  # Facts about the model.
+    edits: Tree = {}  # noqa: RUF012 - For a fault of this one request, which no fact describes.
+    setting: Setting | None = None  # The effort to translate at, if not the body's own.
+    for_now: Mapping[str, Any] = EMPTY  # Facts that hold for this request, and teach nothing.
+    given: Given = ()  # Conditions that this request has turned out to meet.
 
 
 def writing(path: Any, value: object) -> Tree:

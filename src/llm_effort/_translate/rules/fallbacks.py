@@ -5,15 +5,17 @@ cannot, so there the whole request gets the lowest of their ceilings.
 """
 
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from typing import Any
 
-from .._base.tiers import SETTING_WORDS, EffortTier, squeezed, tier_of_setting
-from .._body.edits import Edit, Tree, combine, nest
-from .._body.nodes import Body, as_list, as_mapping, as_word, find, split
-from .._body.outline import Question
-from .._core.capabilities import Capabilities, clamp, lowest
-from .._core.formats import TABLE, Format
-from .._registry.ids import MAX_ID
+from ..._base.tiers import SETTING_WORDS, EffortTier, squeezed, tier_of_setting
+from ..._body.edits import Edit, Tree, combine, nest
+from ..._body.nodes import Body, as_list, as_mapping, as_word, find, split
+from ..._body.outline import Question
+from ..._core.capabilities import Capabilities, clamp, lowest
+from ..._core.formats import TABLE, Format
+from ..._registry.ids import MAX_ID
+from ..draft import Draft, ListRepair
 
 ENTRIES, ID_LIST = TABLE["effort"]["fallbacks"]
 _REASON = "a fallback model is held to your ceiling too"
@@ -36,7 +38,15 @@ def ceiling_question(caps_of: CapabilitiesOf) -> Question:
     return Question((ID_LIST,), ask)
 
 
-def lowered_entries(
+def fallbacks(draft: Draft) -> None:
+    """Have each entry of `fallbacks` held to the ceiling."""
+    if (ENTRIES,) in draft.outline:
+        in_force = tier_of_setting(draft.effort.tier) if draft.effort.tier else None
+        repair = partial(_lowered_entries, in_force, draft.caps, draft.request.endpoint.others)
+        draft.repairs.append(ListRepair((ENTRIES,), repair))
+
+
+def _lowered_entries(
     in_force: EffortTier | None, main: Capabilities, caps_of: CapabilitiesOf, entries: Sequence[Any]
 ) -> Tree:
     """The edits that keep each entry of `fallbacks` under its own ceiling and the main model's."""

@@ -1,0 +1,51 @@
+"""Joins edits at separate paths into one tree that suits every body with a given outline."""
+
+from .edits import Edit, Tree, combine, nest
+from .nodes import ABSENT, Path
+from .outline import Outline
+
+
+def tree_for(edits: dict[Path, Edit], outline: Outline) -> Tree:
+    """A write beats a removal around or inside it. An object that is left empty goes too."""
+    writes = {path: edit for path, edit in edits.items() if edit.value is not ABSENT}
+    parents = {path[:depth] for path in writes for depth in range(1, len(path))}
+    for parent in sorted(parents):
+        found, is_cleared = outline.get(parent), parent in edits
+        if found and found.value is not None and not found.is_object and not is_cleared:
+            raise outline.error(parent, "an object")
+        if found is None or not found.is_object or is_cleared:
+            edits = _as_new_object(parent, edits)
+
+    tree: Tree = {}
+    for path, edit in _with_emptied(edits, parents, outline).items():
+        # `combine` lets an edit of a whole node beat those inside it.
+        if edit.value is not ABSENT or path not in parents:
+            tree = combine(tree, nest(path, edit))
+    return tree
+
+
+def _as_new_object(parent: Path, edits: dict[Path, Edit]) -> dict[Path, Edit]:
+    """Turn the writes into an object that must start empty into one write of the whole."""
+    inside = {
+        path: edit
+        for path, edit in edits.items()
+        if path[: len(parent)] == parent and edit.value is not ABSENT
+    }
+    if any(path[:-1] != parent for path in inside) or not inside:
+        return edits  # `rewrite` makes what is missing, only a little more slowly.
+    values = {path[-1]: edit.value for path, edit in inside.items()}
+    whole = (parent, Edit(values, next(iter(inside.values())).reason))
+    others = ((path, edit) for path, edit in edits.items() if path != parent)
+    return dict(whole if path in inside else (path, edit) for path, edit in others)
+
+
+def _with_emptied(edits: dict[Path, Edit], needed: set[Path], outline: Outline) -> dict[Path, Edit]:
+    edits = edits.copy()
+    for path, edit in [*edits.items()]:
+        for depth in range(len(path) - 1, 0, -1) if edit.value is ABSENT else ():
+            parent = path[:depth]
+            if parent not in needed and all(
+                (*parent, key) in edits for key in outline.keys(parent)
+            ):
+                edits.setdefault(parent, edit)
+    return edits

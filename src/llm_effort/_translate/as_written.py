@@ -1,0 +1,32 @@
+"""Tells whether a request keeps its ceiling with no translation at all."""
+
+from .._base.errors import ArgumentError
+from .._body.nodes import Body, as_list, find
+from .draft import Draft
+from .effort import is_within
+from .effort_turns import setting_in
+from .request import Request
+from .rules.fallbacks import fallbacks
+from .rules.rivals import rivals
+
+
+def is_within_ceiling(body: Body, request: Request) -> bool:
+    """The table may be wrong about what the host reads, so every effort in the body counts."""
+    try:
+        draft = Draft(request, None)
+    except ArgumentError:  # Its effort cannot be read.
+        return request.ceiling is None
+    rivals(draft)
+    fallbacks(draft)
+    if draft.edits or any(repair(as_list(find(body, path))) for path, repair in draft.repairs):
+        return False
+    limit, caps = request.ceiling, request.caps
+    if limit is None:
+        return True
+    efforts = [draft.effort.at_most]
+    efforts += (own.setting for own in request.fields if own.kind != "switch")
+    if held := request.outline.answers.get("held-effort"):
+        efforts.append(setting_in(held.last, caps))
+    budgets = (own.value for own in request.fields if own.kind == "budget")
+    is_small = all(tokens <= caps.budget_for(limit) for tokens in budgets)
+    return is_small and all(is_within(effort, limit) for effort in efforts)

@@ -1,0 +1,34 @@
+"""The one function that writes an effort. The rules then only ever lower it."""
+
+from .._base.notes import Code, Note
+from .._base.tiers import Setting, setting_name
+from .._core.capabilities import with_facts
+from .._core.mappers import map_setting, plain_tier
+from .effort import Effort
+from .outcomes import outcome, shortfall
+from .own_spelling import in_own_spelling
+from .request import Request
+
+
+def written(setting: Setting, request: Request) -> Effort:
+    """A setting in this endpoint's format, through the clamp and the mapper."""
+    caps = request.caps
+    rival = caps.wire.yields_to
+    if rival and request.outline.has(rival):
+        text = f"no effort is sent, as {rival} forbids one; remove it to set the effort"
+        return Effort(setting, None, None, notes=(Note(Code.OUTRANKED, text),))
+    if setting is not False and not (caps.known or request.endpoint.host.gateway):
+        # A host may take off for any model, and yet refuse on for one that cannot think.
+        caps = with_facts(caps, off=False)
+
+    patch = map_setting(setting, caps)
+    text = outcome(setting, caps)
+    is_short = (caps.known or caps.tiers) and text != setting_name(setting)
+    notes = shortfall(text) if is_short else ()
+    at_most = patch.tier
+    if at_most is None and any(caps.shape.under_root(p) in patch.writes for p in caps.wire.level):
+        at_most = plain_tier(setting, caps) if caps.wire.any_level else None
+    elif at_most is None and patch.budget:
+        at_most = request.ceiling
+    plain = Effort(setting, patch.tier, at_most, patch.writes, patch.reason, notes, patch.budget)
+    return in_own_spelling(plain, setting, request) if request.endpoint.trusts_caller else plain
