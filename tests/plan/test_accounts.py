@@ -9,7 +9,8 @@ BUILTIN = Registry.builtin()
 LOCAL = "http://127.0.0.1:8080/v1"
 HAIKU, OPUS, SOL = "claude-haiku-4-5", "claude-opus-5", "gpt-6-sol"
 CHOOSE = "; choose another effort or model"
-UNLIMITED = "your ceiling of low cannot be kept, as nothing here limits how much it thinks"
+RAISE = "; for more, raise the ceiling"
+UNLIMITED = "your ceiling of low cannot be kept, as nothing here limits how much it thinks; use another model"
 SWITCH_ONLY = f"high → on: this model has only an on/off switch{CHOOSE}"
 REPLY = {"role": "assistant", "content": "51"}
 
@@ -17,7 +18,7 @@ REPLY = {"role": "assistant", "content": "51"}
 def unknown(done):
     return (
         f"it is an unknown model, so {done}; describe it with"
-        " register_model('acme', like=...) or register_model('acme', tiers=[...])"
+        " registry.with_model('acme', like=...) or registry.with_model('acme', tiers=[...])"
     )
 
 
@@ -90,7 +91,7 @@ def test_with_no_tier_a_mended_request_says_what_it_lost(model, provider, base, 
     ("model", "provider", "base", "before", "after", "tier", "note"),
     [
         ("o3", None, CHAT, flat("low"), flat("low"), "low", None),
-        ("o3", None, CHAT, flat("high"), flat("low"), "low", f"high → low under your ceiling{CHOOSE}"),
+        ("o3", None, CHAT, flat("high"), flat("low"), "low", f"high → low under your ceiling{RAISE}"),
         ("o3", None, CHAT, flat("ultra"), flat("low"), "low", None),
         ("gpt-5", None, CHAT, flat("minimal"), flat("minimal"), "low", None),
         ("gpt-5.5", None, CHAT, flat("none"), flat("none"), "False", None),
@@ -98,12 +99,12 @@ def test_with_no_tier_a_mended_request_says_what_it_lost(model, provider, base, 
         ("gpt-5.5-pro", None, {"input": "Hi"}, nested("medium"), nested("medium"), "medium", "your ceiling of low cannot be kept, as the model's lowest tier is medium"),
         ("mistral-small-latest", "openrouter", CHAT, nested("low"), nested("low"), "high", "your ceiling of low cannot be kept, as the model's lowest tier is high"),
         (HAIKU, None, MESSAGES, budget(2048), budget(2048), "low", None),
-        (HAIKU, None, MESSAGES, budget(9000), budget(2048), "low", f"high → low under your ceiling{CHOOSE}"),
+        (HAIKU, None, MESSAGES, budget(9000), budget(2048), "low", f"high → low under your ceiling{RAISE}"),
         ("gemini-2.5-pro", None, GEMINI, config(thinkingBudget=-1), config(thinkingBudget=2048), "low", None),
         ("gemini-3.8-flash", None, GEMINI, config(thinkingBudget=500), config(thinkingBudget=500), "low", None),
         ("qwen3.7-max", None, CHAT, {"thinking_budget": 500}, {"thinking_budget": 500}, "low", None),
         ("gpt-5.5", LOCAL, CHAT, {"thinking_budget": 500}, {"thinking_budget": 500}, "low", None),
-        ("acme", None, CHAT, flat("max"), flat("low"), "low", f"max → low under your ceiling{CHOOSE}"),
+        ("acme", None, CHAT, flat("max"), flat("low"), "low", f"max → low under your ceiling{RAISE}"),
         ("acme", None, CHAT, {"thinking_budget": 500}, {"thinking_budget": 500}, "low", None),
         ("acme", None, CHAT, {}, {}, "None", UNLIMITED),
         ("acme", "openrouter", CHAT, {}, {}, "None", UNLIMITED),
@@ -189,7 +190,7 @@ def test_the_effort_beside_effort_turns(model, turns, before, setting, after, ti
     ("model", "fields", "setting", "ceiling", "note"),
     [
         (SOL, {"input": [update("high"), USER]}, "low", None, "the history's last effort turn holds it at high; to change it, append what effort_turns returns before the next user turn"),
-        (SOL, {"input": [update("max"), USER]}, None, "low", f"max → low under your ceiling{CHOOSE}"),
+        (SOL, {"input": [update("max"), USER]}, None, "low", f"max → low under your ceiling{RAISE}"),
         (HAIKU, {"max_tokens": 1000}, "low", None, "low → off to fit the output cap; for more, raise or remove max_tokens"),
         (HAIKU, {"max_tokens": 2000, "max_completion_tokens": 3000}, "high", None, "high → low to fit the output cap; for more, raise or remove max_completion_tokens or max_tokens"),
         (HAIKU, {"max_tokens": 1000}, "minimal", None, "minimal → off to fit the output cap; for more, raise or remove max_tokens"),

@@ -96,6 +96,8 @@ def test_a_fact_about_the_model_is_learned_and_one_about_the_conversation_is_not
     recovery = recover(case["body"], "acme", case["message"], **where)
     if case["kind"] == "signature-invalid":
         assert recovery.registry is Registry.default()
+    elif "this endpoint" in case["message"]:  # It is about one of a gateway's routes.
+        assert recovery.registry == Registry.default()
     else:
         again = testing.check_request(
             case["body"], "acme", None, registry=recovery.registry, **where

@@ -74,7 +74,7 @@ class Api(NamedTuple):
     conditions: Mapping[str, Question] = EMPTY  # How to tell each. One left out never holds.
     repairs: Mapping[str, Repair] = EMPTY
     # Removes or replaces signed reasoning, once a host has said that it cannot read it.
-    forget_reasoning: Callable[[Turns], Tree] | None = None
+    forget_reasoning: Callable[[Turns], Tree] = lambda turns: {}
     # Its own kind of effort turn, then any of another API that can be left in the same list.
     effort_turns: tuple[EffortTurn, ...] = ()
     # Whether a last turn leaves a tool loop open.

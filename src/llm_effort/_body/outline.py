@@ -6,6 +6,7 @@ outline, and can be cached under it. An outline holds none of the caller's own k
 
 import enum
 import math
+import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
@@ -29,6 +30,7 @@ from .nodes import (
 # list in which some or all of the items are watched.
 OTHER, SOME_ITEMS, ALL_ITEMS = "<other>", "<some items>", "<all items>"
 _LONGEST_WORD = 40
+_COUNT = re.compile(r" ?-?[0-9]{1,19} ?")  # Protobuf's JSON, for one, writes numbers as text.
 
 # The keys that matter, each with the keys that matter inside it. In place of those, a string
 # watches a list for the items that start with it.
@@ -77,7 +79,9 @@ def _summarise_rarer(value: Any, watch: Watch | str, words: frozenset[str]) -> H
     """The summary of a loose word, a list, or a type that only an SDK or a caller brings."""
     if isinstance(value, str):
         text = str.__str__(value)
-        return text if len(text) <= _LONGEST_WORD and squeezed(text) in words else OTHER
+        if len(text) <= _LONGEST_WORD and squeezed(text) in words:
+            return text
+        return int(text) if _COUNT.fullmatch(text) else OTHER
     if isinstance(value, int):
         return int(value)
     if isinstance(value, float):
@@ -130,20 +134,20 @@ class Outline:
     def __init__(self, summaries: Mapping[str, Any], answers: Mapping[str, Any], body: Body):
         self.answers = answers
         self._body = body  # Only to show a bad value in an error, which is never cached.
-        self._values = dict(_unpack(summaries.items(), ()))
+        self.values = dict(_unpack(summaries.items(), ()))
         self.by_name: dict[str, list[Found]] = {}
-        for path, value in self._values.items():
+        for path, value in self.values.items():
             self.by_name.setdefault(snake_case(dotted(path)), []).append(Found(path, value))
 
     def __contains__(self, path: Path) -> bool:
-        return path in self._values
+        return path in self.values
 
     def __getitem__(self, path: Path) -> Found:
-        return Found(path, self._values[path])
+        return Found(path, self.values[path])
 
     def get(self, path: Path) -> Found | None:
         """What the body holds at a path that is spelled as the body spells it."""
-        return self[path] if path in self._values else None
+        return self[path] if path in self.values else None
 
     def at(self, path: str) -> list[Found]:
         """What the body holds at a path from the tables, in any spelling."""
@@ -155,7 +159,7 @@ class Outline:
 
     def keys(self, path: Path) -> list[str]:
         """The keys of the object at a path, with stand-ins for those that are not watched."""
-        return [inner[-1] for inner in self._values if inner[:-1] == path]
+        return [inner[-1] for inner in self.values if inner[:-1] == path]
 
     def error(self, path: Path, expected: str) -> ArgumentError:
         """The error for a value of the body that cannot be used."""

@@ -148,6 +148,7 @@ class Capabilities:
     provider: str | None = None
     api: ApiName | None = None
     knowledge: Annotated[Knowledge, Knowledge] = Knowledge.SURE
+    withheld: tuple[EffortTier, ...] = ()  # The tiers that it would have but for `lacks`.
     other_formats: tuple[_Format, ...] = ()  # Those of the registry's other hosts.
 
     def __init__(self, **facts: Any) -> None:
@@ -157,7 +158,9 @@ class Capabilities:
             described = Knowledge.GUESSED if guess else Knowledge.SURE
             given["knowledge"] = Knowledge.UNKNOWN if known is False else described
         tiers = given.get("tiers", given.get("budgets", ()))
-        given["tiers"] = tuple(t for t in TIERS if t in tiers and t not in given.get("lacks", ()))
+        lacks, withheld = given.get("lacks", ()), given.get("withheld", ())
+        given["tiers"] = tuple(t for t in TIERS if t in tiers and t not in lacks)
+        given["withheld"] = tuple(t for t in lacks if t in tiers or t in withheld)
         self.__attrs_init__(**given)
 
     def __hash__(self) -> int:
@@ -169,7 +172,7 @@ class Capabilities:
         return hash(astuple(self, recurse=False))
 
     def __repr__(self) -> str:
-        shown = [f.name for f in fields(Capabilities)[:-1] if getattr(self, f.name) != f.default]
+        shown = [f.name for f in fields(Capabilities)[:-2] if getattr(self, f.name) != f.default]
         return f"Capabilities({', '.join(f'{name}={getattr(self, name)!r}' for name in shown)})"
 
     @property

@@ -117,6 +117,7 @@ class EffortField(NamedTuple):
     kind: Literal["switch", "level", "budget"]
     on: Any = ABSENT
     off: Any = ABSENT
+    is_enum: bool = False  # A number in it stands for a level, and hosts differ on which.
 
 
 _ROOTS = sorted({f"{api.root}." if api.root else "" for api in APIS.values()})
@@ -140,7 +141,9 @@ class Vocabulary:
         for form in self.formats:
             for path in form.paths:
                 name = snake_case(path)
-                known = fields.get(name) or EffortField(path, _kind(path, form))
+                known = fields.get(name) or EffortField(
+                    path, _kind(path, form), is_enum=form.protobuf and path in form.level
+                )
                 on = form.on.get(path, ABSENT) if known.on is ABSENT else known.on
                 off = form.off.get(path, ABSENT) if known.off is ABSENT else known.off
                 fields[name] = known._replace(on=on, off=off)
@@ -151,7 +154,8 @@ class Vocabulary:
         """Every word that these fields are known to take, squeezed."""
         tables = (table for form in self.formats for table in (form.on, form.with_budget, form.off))
         values = (value for table in tables for value in table.values() if isinstance(value, str))
-        more = (*TABLE["effort"]["off_words"], *TABLE["effort"]["on_words"])
+        more = [*TABLE["effort"]["off_words"], *TABLE["effort"]["on_words"]]
+        more += TABLE["effort"]["above_their_tier"].values()
         return frozenset(map(squeezed, (*values, *more, *SETTING_WORDS)))
 
     @cached_property

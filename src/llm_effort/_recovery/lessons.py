@@ -12,7 +12,8 @@ from .._base.tiers import MINIMAL, TIERS, EffortTier
 from .._core.capabilities import Capabilities
 from .._registry.levels import facts_from_levels
 from .._registry.tables import Tables
-from .wordings import MAX_MESSAGE, Finding, error_text, finding_in
+from .error_text import MAX_MESSAGE, error_text
+from .wordings import Finding, finding_in
 
 Lesson: TypeAlias = dict[str, Any]
 

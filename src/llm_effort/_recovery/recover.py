@@ -1,27 +1,35 @@
 """From a refused request and its error to the request to send next."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from attrs import evolve, frozen
 
 from .._base.notes import Code
 from .._base.schema import EMPTY
+from .._base.tiers import TierLike
 from .._body.edits import Change, changes, differences, rewrite
 from .._body.nodes import Body, as_body
+from .._core.formats import TABLE
 from .._registry.registry import Registry, chosen, tables_of
+from .._registry.tables import Passing, Tables
 from .._translate.functions import account_of, plan_of, reading_of
-from .._translate.reading import Options, reader_for
+from .._translate.reading import Options, options_for, reader_for
 from .._translate.request import Request
 from .._translate.translation import Translation
+from .error_text import error_text
 from .lessons import narrowed
-from .wordings import error_text, finding_in
+from .wordings import Finding, finding_for
+
+if TYPE_CHECKING:
+    from .remedies.refusal import Remedy
 
 
 @frozen
 class Recovery:
     """The body to send next, how it differs from the refused one, and what was learned.
 
-    Pass `registry` to later calls, so that they are right the first time and a loop ends.
+    Pass `registry` to the next `recover`, so that a loop ends, and to other calls once the body
+    has been accepted. `translation` has the tier, the notes and the headers of that body.
     """
 
     body: dict[str, Any]
@@ -38,6 +46,7 @@ def recover(
     provider: object = None,
     api: str | None = None,
     registry: Registry | None = None,
+    ceiling: TierLike | None = None,
 ) -> Recovery | None:
     """Work out what to send after a provider has refused `body`.
 
@@ -45,7 +54,8 @@ def recover(
     about something else, or if nothing is left to try. The text of the conversation, the tools
     and the size of the output cap are never changed.
     """
-    return recovery_for(as_body(body), model, error, provider, api, chosen(registry), Options())
+    options = options_for(registry, ceiling)
+    return recovery_for(as_body(body), model, error, provider, api, chosen(registry), options)
 
 
 def recovery_for(
@@ -56,32 +66,72 @@ def recovery_for(
     api: str | None,
     registry: Registry,
     options: Options,
+    is_last_try: bool = False,
 ) -> Recovery | None:
-    """`recover`, for a caller that also knows conditions from the request's headers."""
+    """`recover`, for a client, which knows more than the body and does not try for ever."""
     from .remedies import REMEDIES, Refusal  # Only a program that meets an error pays for these.
 
+    def request_for(body: dict[str, Any], tables: Tables, api: str | None) -> Request:
+        endpoint = reading_of(body, model, None, provider, api, tables, options).endpoint
+        keys = tables.top_keys.intersection(body)
+        reader = reader_for(endpoint, keys, options.given, every_parameter=True)
+        return Request(endpoint, reader.outline(body))
+
     tables = tables_of(registry)
-    endpoint = reading_of(body, model, None, provider, api, tables, options).endpoint
-    finding = finding_in(error_text(error))
+    untaught = request_for(body, tables, api)
+    finding = finding_for(error_text(error), body)
     if finding is None:
         return None
-    keys = tables.top_keys.intersection(body)
-    outline = reader_for(endpoint, keys, options.given, every_parameter=True).outline(body)
-    taught = tables.lessons.get(endpoint.place, EMPTY)
-    remedy = REMEDIES[finding.kind](Refusal(body, Request(endpoint, outline), finding, taught))
+    place = untaught.endpoint.place
+    now = tables
+    if tables.passing and tables.passing.is_for(place, untaught.outline.values):
+        now = tables.with_lessons({place: tables.passing.facts})
+    request = untaught if now is tables else request_for(body, now, place.api)
+    taught = now.lessons.get(place, EMPTY)
+    remedy = REMEDIES[finding.kind](Refusal(body, request, finding, taught, is_last_try))
     if remedy is None:
         return None
 
-    learned = tables.with_lesson(endpoint, narrowed(remedy.lesson, taught))
-    for_now = learned.with_lesson(endpoint, remedy.for_now)
+    lesson = narrowed(remedy.lesson, taught)
+    # A lesson repeats what is already known, so none is drawn on top of passing facts.
+    lasts = now is tables and _is_about_the_model(finding, body, request)
+    learned = tables.with_lesson(request.endpoint, lesson) if lasts else tables
+    now = learned if lasts else now.with_lesson(request.endpoint, lesson)
+    now = now.with_lesson(request.endpoint, remedy.for_now)
+    account = _translated(body, model, remedy, provider, place.api, now, options)
+    if account is None:
+        return None
+    if now is not learned:
+        outline = request_for(account.body, learned, place.api).outline
+        learned = evolve(learned, passing=Passing(place, outline.values, now.lessons[place]))
+    registry = registry if learned is tables else Registry(learned)
+    return Recovery(account.body, account.changes, registry, account)
+
+
+def _is_about_the_model(finding: Finding, body: Body, request: Request) -> bool:
+    """A refusal that depends on another value, an account or a route teaches nothing."""
+    picks_route = any(body.get(key) for key in TABLE["effort"]["routing"])
+    is_router = request.endpoint.place.model.rpartition("/")[2] in TABLE["effort"]["routers"]
+    return not (finding.is_qualified or picks_route or is_router)
+
+
+def _translated(
+    body: dict[str, Any],
+    model: str,
+    remedy: "Remedy",
+    provider: object,
+    api: str,
+    tables: Tables,
+    options: Options,
+) -> Translation | None:
+    """Make the remedy's edits and run the rules, unless that gives nothing new to send."""
     edited = rewrite(body, remedy.edits)
     options = options._replace(given=options.given + remedy.given)
-    where = provider, endpoint.place.api, for_now, options
-    plan, edits = plan_of(edited, reading_of(edited, model, remedy.setting, *where), for_now)
+    reading = reading_of(edited, model, remedy.setting, provider, api, tables, options)
+    plan, edits = plan_of(edited, reading, tables)
     is_hopeless = any(note.code == Code.NO_VALID_REQUEST for note in plan.notes)
     if is_hopeless or (remedy.setting is False and plan.tier is not False):
         return None
     account = account_of(edited, model, plan, edits)
     made = tuple(differences(body, account.body, [*changes(body, remedy.edits), *account.changes]))
-    registry = registry if learned is tables else Registry(learned)
-    return Recovery(account.body, made, registry, evolve(account, changes=made)) if made else None
+    return evolve(account, changes=made) if made else None

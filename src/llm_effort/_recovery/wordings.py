@@ -1,22 +1,24 @@
-"""Reads what an error says, by the wordings in data/wordings.toml. Never sees the request."""
+"""Reads what an error says, by the wordings in data/wordings.toml."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-from .._base.errors import wrong_type
-from .._base.schema import packaged
+from .._base.schema import EMPTY, packaged
 from .._base.tiers import MINIMAL, TIERS
-
-MAX_MESSAGE = 100_000
+from .error_text import plain, strings_in
 
 _LADDER = {"none", MINIMAL, *(tier.value for tier in TIERS)}
 _OTHER_VALUES = {"default", "auto", "ultra", "true", "false", "off", "adaptive", "null"}
 # What stands between the values of a list: conjunctions, and the class name in an enum's repr.
 _FILLER = {"and", "or", "are", "is", "the", "following", "of", "one", "in", "only"}
 _FILLER |= {"reasoningeffort"}
+_MOST_CUES = 100
 _ADVICE = ("below", "above", "lower", "higher")
+# What may follow a list of one value. In "expected high latency", the word is no value.
+_AFTER_A_VALUE = {"for", "with", "on", "but", "got", "a", "when", "instead", "at", "here"}
+_AFTER_A_VALUE |= {"effort", "reasoning", "thinking", "value", "level"}
 _LISTING_KINDS = ("levels", "schema-levels")
 # Names that providers write as words, each with the field that it stands for.
 _FIELDS_IN_WORDS = {
@@ -34,12 +36,17 @@ class Finding(NamedTuple):
     """What an error says: its kind, and the details that its wording names."""
 
     kind: str
-    names: tuple[str, ...]  # The repairs or conditions that the wording points to.
-    fields: tuple[str, ...]
-    level: str
-    numbers: Mapping[str, int]
-    levels: frozenset[str]  # The efforts that it lists as accepted.
-    is_schema: bool  # That list is the host's, for all of its models.
+    quote: str  # The part of the text that says so.
+    names: tuple[str, ...] = ()  # The repairs or conditions that the wording points to.
+    fields: tuple[str, ...] = ()
+    level: str = ""
+    numbers: Mapping[str, int] = EMPTY
+    levels: frozenset[str] = frozenset()  # The efforts that it lists as accepted.
+    is_schema: bool = False  # That list is the host's, for all of its models.
+    is_qualified: bool = False  # It holds only for some other value, account or route.
+    position: int | None = None  # That of the turn which it is about.
+    only: float | None = None  # The one value that a parameter takes.
+    text: str = ""
 
 
 class _Wording(NamedTuple):
@@ -48,74 +55,29 @@ class _Wording(NamedTuple):
     says: list[re.Pattern[str]]
     about: str
     unless: str
+    is_conditional: bool
 
 
-def error_text(error: object) -> str:
-    """The text of an error that came as a string, bytes, an exception or a parsed body."""
-    if not isinstance(error, str | bytes | BaseException | Mapping | list):
-        raise wrong_type("the error", "a string, an exception or a parsed error body", error)
-    pieces, length = [], 0
-    for piece in _pieces(error, depth=0):
-        pieces.append(piece)
-        length += len(piece) + 1
-        if length > MAX_MESSAGE:
-            break
-    return " ".join(pieces)[:MAX_MESSAGE]
+class _Listing(NamedTuple):
+    levels: frozenset[str] = frozenset()
+    is_schema: bool = False
+    quote: str = ""
 
 
-def _pieces(node: Any, depth: int) -> Iterator[str]:
-    if depth > 12:
-        return
-    if isinstance(node, bytes):
-        yield node.decode(errors="replace")
-    elif isinstance(node, BaseException):
-        body = getattr(node, "body", None)  # Where the openai and anthropic packages keep it.
-        yield from _pieces(body if isinstance(body, Mapping | list) else str(node), depth + 1)
-        yield from _pieces(_text_of(getattr(node, "response", None)) if not body else "", depth)
-    elif isinstance(node, Mapping):
-        if isinstance(node.get("loc"), list | tuple):  # pydantic's path to a field.
-            yield ".".join(map(str, node["loc"])) + ":"
-        for key, value in node.items():
-            if key not in ("input", "loc"):  # `input` is the caller's own text, echoed.
-                yield from _pieces(value, depth + 1)
-    elif isinstance(node, list | tuple):
-        for item in node:
-            yield from _pieces(item, depth + 1)
-    elif isinstance(node, str) and node:
-        yield node if node[-1] in ".:" or not depth else f"{node};"
-
-
-def _text_of(response: object) -> str:
-    """The body of an HTTP library's response, which its status errors leave out."""
-    try:
-        return str(getattr(response, "text", ""))
-    except RuntimeError:  # httpx raises for a stream that nobody has read.
-        return ""
-
-
-def _plain(text: str) -> str:
-    """The text as the wordings expect it. Gateways nest errors, and so escape them many times."""
-    text = re.sub(r"\\+", "\\\\", text)
-    text = re.sub(r"\\u([0-9a-fA-F]{4})", lambda code: chr(int(code[1], 16)), text).lower()
-    text = re.sub(r"\\[nt]|\(default\)", " ", text)
-    text = " ".join(re.sub("[\\\\\"'`‘’“”]", "", text).split())  # noqa: RUF001
-    text = re.sub(r"\[(\d*)\](?=\.)", r".\1", text)
-    return re.sub(r"loc: ?[\[(]([\w, ]{1,200})[\])], ?msg: ?", _as_path, text)
-
-
-def _as_path(location: re.Match[str]) -> str:
-    return ".".join(location[1].replace(",", " ").split()) + ": "
+@cache
+def _table() -> dict[str, Any]:
+    """It is read only when the first error comes."""
+    return packaged("wordings")
 
 
 @cache
 def _wordings() -> list[_Wording]:
-    """The table, which is read only when the first error comes."""
-    table = packaged("wordings")
-
     def compiled(pattern: str) -> re.Pattern[str]:
-        for name, meaning in table["placeholders"].items():
+        for name, meaning in _table()["placeholders"].items():
             pattern = pattern.replace(f"{{{name}}}", meaning)
-        return re.compile(pattern.replace("~", ".{0,80}?"))
+        # Each gap ends at the first fit and is never tried again, so the time stays linear.
+        first, *rest = pattern.split("~")
+        return re.compile(first + "".join(f"(?>.{{0,80}}?{part})" for part in rest))
 
     return [
         _Wording(
@@ -124,28 +86,61 @@ def _wordings() -> list[_Wording]:
             [*map(compiled, entry["says"])],
             entry.get("about", ""),
             entry.get("unless", "(?!)"),
+            entry.get("conditional", False),
         )
-        for entry in table["wordings"]
+        for entry in _table()["wordings"]
     ]
+
+
+def finding_for(message: str, body: object) -> Finding | None:
+    """What an error says in its own words, as opposed to those that it quotes from the request."""
+    finding = finding_in(message)
+    if finding is None:
+        return None
+    # A key or a value of the body is one word, and any error may name it.
+    sentences = {plain(text) for text in strings_in(body) if " " in text}
+    if quoted := [text for text in sentences if finding.quote in text]:
+        rest = finding.text
+        for text in quoted:
+            rest = rest if text == finding.text else rest.replace(text, " ")
+        finding = finding_in(rest)
+        if finding and any(finding.quote in text for text in sentences):
+            return finding._replace(is_qualified=True)
+    return finding
 
 
 def finding_in(message: str) -> Finding | None:
     """What an error's text says, or None if it is about something else."""
-    text = _plain(message)
-    levels, is_schema = _accepted_levels(text)
+    text = plain(message)
+    listing = _accepted_levels(text)
     for wording in _wordings():
         if wording.kind in _LISTING_KINDS:
-            if levels:
-                return Finding("levels", (), (), _refused_level(text), {}, levels, is_schema)
+            if listing.levels:
+                found = Finding("levels", listing.quote, level=_refused_level(text))
+                return _with_details(found, wording, listing, text)
         elif matches := _matches(wording, text):
             named = {name: value for name, value in matches[0].groupdict().items() if value}
-            numbers = {name: int(value) for name, value in named.items() if value.isdigit()}
+            numbers = {name: int(value) for name, value in named.items() if value.isdecimal()}
             fields = (f for match in matches for f in _fields_in(match.groupdict().get("field")))
-            level = named.get("level", "")
-            return Finding(
-                wording.kind, wording.names, tuple(fields), level, numbers, levels, is_schema
+            details = wording.names, (*dict.fromkeys(fields),), named.get("level", ""), numbers
+            return _with_details(
+                Finding(wording.kind, matches[0][0], *details), wording, listing, text
             )
     return None
+
+
+def _with_details(finding: Finding, wording: _Wording, listing: _Listing, text: str) -> Finding:
+    """Add what may stand anywhere in the text."""
+    found = {name: re.search(pattern, text) for name, pattern in _table()["details"].items()}
+    position, only = found["position"], found["only"]
+    return finding._replace(
+        levels=listing.levels,
+        is_schema=listing.is_schema,
+        is_qualified=bool(found["caller"] or (found["condition"] and not wording.is_conditional)),
+        position=int(position[1]) if position else None,
+        only=float(only[1]) if only else None,
+        text=text,
+    )
 
 
 def _matches(wording: _Wording, text: str) -> list[re.Match[str]]:
@@ -167,29 +162,36 @@ def _refused_level(text: str) -> str:
     return next(filter(None, (match.groupdict().get("level") for match in found)), "")
 
 
-def _accepted_levels(text: str) -> tuple[frozenset[str], bool]:
-    """The words in the text's list of accepted efforts, and whether it is a host's schema."""
+def _accepted_levels(text: str) -> _Listing:
+    """The text's list of accepted efforts, if it has one."""
     for wording in (wording for wording in _wordings() if wording.kind in _LISTING_KINDS):
-        for cue in _matches(wording, text):
-            listed = _list_at(text[cue.end() : cue.end() + 300])
+        for cue in _matches(wording, text)[:_MOST_CUES]:
+            listed, length = _list_at(text[cue.end() : cue.end() + 300])
             near = text[max(cue.start() - 300, 0) : cue.end() + 300]
             if listed and _is_about_effort(listed, near):
                 is_whole = listed >= {"none", MINIMAL, "low", "medium", "high"}
                 is_hosts = wording.kind == "schema-levels" or "invalid value" in near
-                return listed, is_whole or (is_hosts and "model" not in near)
-    return frozenset(), False
+                is_schema = is_whole or (is_hosts and "model" not in near)
+                return _Listing(listed, is_schema, text[cue.start() : cue.end() + length])
+    return _Listing()
 
 
-def _list_at(text: str) -> frozenset[str]:
-    listed = set()
-    for word in re.findall(r"[a-z_]+|[.;](?=\s|$)|\}|\d[\d,]{2}", text):
+def _list_at(text: str) -> tuple[frozenset[str], int]:
+    """The values that a text starts with, and where the last one ends."""
+    listed, end = set(), 0
+    for found in re.finditer(r"[a-z_]+|[.;](?=\s|$)|\}|\d[\d,]{2}", text):
+        word = found[0]
         if word in _LADDER or word in _OTHER_VALUES:
             listed.add(word)
+            end = found.end()
         elif word in _ADVICE or (word[0].isdigit() and listed == {"max"}):
-            return frozenset()  # "high or below" and "supports max 16,384" are no lists.
+            return frozenset(), 0  # "high or below" and "supports max 16,384" are no lists.
         elif word not in _FILLER:
+            is_adjective = word.isalpha() and text[end : found.start()] in (" ", "-")
+            if is_adjective and len(listed) < 3 and word.removesuffix("s") not in _AFTER_A_VALUE:
+                return frozenset(), 0
             break
-    return frozenset(listed)
+    return frozenset(listed), end
 
 
 def _is_about_effort(listed: frozenset[str], near: str) -> bool:

@@ -61,12 +61,23 @@ def lineage(model: str) -> Lineage:
             elif guess := _guess(version):
                 return guess
         if found:
-            return Lineage(_chain(found[-1].value))
+            rows = _chain(found[-1].value)
+            is_guess = _is_of_a_new_line(name, found[-1].pattern, index)
+            return Lineage(rows, (rows,), (rows,)) if is_guess else Lineage(rows)
     return Lineage()
 
 
 def _is_catch_all(pattern: str) -> bool:
     return pattern.removesuffix("-*").replace("-", "").isalpha()
+
+
+def _is_of_a_new_line(name: str, pattern: str, index: Index[Row]) -> bool:
+    """Whether only `claude-*` matches, and the next word is none such as opus or sonnet."""
+    family, line, *_ = (*name.split("-"), "latest")
+    if pattern != f"{family}-*" or line == "latest":
+        return False
+    lines = {member.version.stem.split("-")[1] for member in _families(index).get(family, [])}
+    return any(lines) and line not in lines
 
 
 class _Member(NamedTuple):

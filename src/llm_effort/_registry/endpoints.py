@@ -30,4 +30,7 @@ class Endpoint:
     others: Callable[[str], Capabilities]  # What another model accepts here, for fallbacks.
     trusts_caller: bool = False  # The body's own fields best show what the host reads.
     host_is_assumed: bool = False  # The call named no provider.
-    doubts: tuple[Note, ...] = ()  # What the lookup is unsure of, and what would settle it.
+    doubts: tuple[Note, ...] = ()  # Why the host or the API may be another.
+    guessed_from: str = ""  # For a guess, the id whose row it has.
+    by_inner_name: bool = False  # That id was found inside the model's name.
+    untaught: Capabilities | None = None  # Where an error has taught something, those without it.

@@ -1,18 +1,19 @@
 """Follows an id and a `provider` argument through the tables to an endpoint."""
 
 from collections.abc import Set
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .._apis import APIS
 from .._base.errors import ArgumentError
 from .._base.notes import Code, Note
-from .._base.schema import EMPTY
+from .._base.schema import EMPTY, FrozenMap
+from .._base.tiers import TIERS
 from .addresses import Address
 from .api_choice import ApiChoice, choose_api
 from .builtin import lineage
 from .endpoints import Endpoint, Place
 from .hosts import GATEWAY, Location
-from .ids import checked_id, every_name_of, inner_names, names_of
+from .ids import bare_names, checked_id, every_name_of, inner_names, names_of
 from .index import matches
 from .merge import Stack, facts_in, home_of, merge
 from .providers import ANY_HOST, Provider
@@ -97,6 +98,8 @@ class Route:
                     break
         if host.models:
             stack = stack._replace(hosts=host.model_index.values_for(names_of(names[-1])))
+        if level := _level_in_id(names[-1], stack, host):
+            stack = stack._replace(hosts=(*stack.hosts, level))
         if self._tables.user:
             maker = self._tables.hosts[stack.maker] if stack.maker else None
             authors = (maker.name, *maker.names) if maker else ()
@@ -136,8 +139,7 @@ class Route:
             doubts.append(Note(Code.DOUBTFUL_HOST, f"{text} sent; check provider= and api="))
         if host is self.host and self._has_only_an_author():
             doubts.append(_NO_HOST)
-        if caps.guess:
-            doubts.append(self._guess_note(stack))
+        untaught = merge(stack, host, api, maker, EMPTY, tables.hosts.formats) if lesson else None
         return Endpoint(
             self.model,
             place,
@@ -147,14 +149,9 @@ class Route:
             trusts_caller,
             self._is_assumed,
             tuple(doubts),
-        )
-
-    def _guess_note(self, stack: Stack) -> Note:
-        why = "its name holds a known id" if stack.by_inner_name else "it is newer than the table"
-        return Note(
-            Code.GUESSED_MODEL,
-            f"{why}, so its row is a guess; to confirm it, call"
-            f" register_model({self.model!r}, like={stack.builtin.rows[-1].sample!r})",
+            stack.builtin.rows[-1].sample if caps.guess else "",
+            stack.by_inner_name,
+            untaught and untaught.capabilities,
         )
 
     def _serving(self, api: str) -> Provider:
@@ -168,6 +165,21 @@ class Route:
             f"{host.name} does not serve {api}, which this request is for;"
             f" pass api= as one of {', '.join(host.apis)}, or another provider="
         )
+
+
+def _level_in_id(model: str, stack: Stack, host: Provider) -> Row | None:
+    """The facts in an id such as `o3-mini-high`, whose last word is one of the model's tiers."""
+    word, rows = bare_names(model)[-1].rpartition("-")[2], stack.builtin.rows
+    tiers = [tier for tier in TIERS if tier.value == word]
+    if not tiers or tiers[0] not in facts_in(rows, (), "").get("tiers", ()):
+        return None
+    if any(word in pattern.split("-") for pattern in rows[-1].pattern):
+        return None  # The word is part of the model's own name.
+    facts: dict[str, Any] = {"default": tiers[0], "off_by_default": False}
+    # Where an admin chose the name, it is only a default that the request can override.
+    if not (host.many_servers or stack.builtin.peers):
+        facts |= {"tiers": tuple(tiers), "lacks": (), "off": False, "least": None}
+    return Row(facts=FrozenMap(facts))
 
 
 def stack_for(model: str, tables: "Tables", followed: tuple[Row, ...] = ()) -> tuple[Stack, str]:

@@ -142,10 +142,10 @@ def _over_the_host(
     model: Mapping[str, Any], endpoint: Mapping[str, Any], defaults: Mapping[str, Any]
 ) -> dict[str, Any]:
     facts = {**defaults, **endpoint, **model}
-    _add_rules(facts, endpoint, _ADDED_TO_HOSTS)
     # A model's tolerance is its maker's, and does not hold where this host says otherwise.
     refused_here = {name for names in endpoint.get("refuses", {}).values() for name in names}
     facts["tolerates"] = [word for word in facts.get("tolerates", ()) if word not in refused_here]
+    _add_rules(facts, endpoint, _ADDED_TO_HOSTS)
     return facts
 
 

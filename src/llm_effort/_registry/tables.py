@@ -4,7 +4,7 @@ Tables never change, so none of their caches can go stale.
 """
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from attrs import Factory, evolve, field, frozen
 
@@ -23,6 +23,18 @@ from .rows import Row, parse_facts
 MAX_LESSONS = 1000
 
 
+class Passing(NamedTuple):
+    """Facts that hold for one request only. `recover` keeps them so that its loop ends."""
+
+    place: Place
+    values: Mapping[Any, Any]  # The outline of the request that it returned.
+    facts: Mapping[str, Any]
+
+    def is_for(self, place: Place, values: Mapping[Any, Any]) -> bool:
+        """Whether a refused request is the one that these facts were for."""
+        return (place, values) == (self.place, self.values)
+
+
 @frozen(eq=False, repr=False)
 class Tables:
     """All that a registry knows beyond the built-in rows."""
@@ -31,6 +43,7 @@ class Tables:
     catalog: Index[Row] = Index()
     hosts: Hosts = BUILTIN_HOSTS
     lessons: Mapping[Place, Mapping[str, Any]] = EMPTY
+    passing: Passing | None = None
 
     top_keys: frozenset[str] = field(
         init=False, default=Factory(lambda self: self.hosts.vocabulary.top_keys, takes_self=True)

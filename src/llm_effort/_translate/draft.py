@@ -18,6 +18,7 @@ from .writer import written
 class ListRepair(NamedTuple):
     """What to do to one of the body's lists. It runs on each call, as an outline lacks them."""
 
+    name: str
     path: Path
     edits: Callable[[Turns], Tree | Edit | None]
 

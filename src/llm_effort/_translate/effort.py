@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from .._base.notes import Note
 from .._base.schema import EMPTY
-from .._base.tiers import EffortTier, Setting, tier_of_setting
+from .._base.tiers import EffortTier, Setting, tier_of_budget, tier_of_setting
+from .._core.capabilities import Capabilities, clamp
 from .._core.patch import Budget
 from .own_fields import OwnField
 
@@ -28,10 +29,15 @@ class Effort(NamedTuple):
         """Whether it is still the caller's, mended at most."""
         return self.setting is None
 
-    def with_budget(self, budget: Budget, tokens: float) -> "Effort":
+    def with_budget(self, budget: Budget, tokens: float, caps: Capabilities) -> "Effort":
         """The effort with a budget of this many tokens, or else of the minimum."""
-        budget = budget._replace(tokens=int(max(tokens, budget.minimum)))
-        return self._replace(budget=budget, values={**self.values, budget.path: budget.tokens})
+        budget, tier = budget._replace(tokens=int(max(tokens, budget.minimum))), self.tier
+        words = [str(value).lower() for value in self.values.values()]
+        if isinstance(tier, EffortTier) and caps.word_for(tier) not in words:
+            # With no level beside it, the budget alone says which tier this is.
+            tier = min(tier, clamp(tier_of_budget(budget.tokens, caps.budgets), caps) or tier)
+        values = {**self.values, budget.path: budget.tokens}
+        return self._replace(tier=tier, at_most=tier or self.at_most, values=values, budget=budget)
 
 
 def is_within(setting: Setting | None, ceiling: EffortTier) -> bool:

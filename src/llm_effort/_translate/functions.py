@@ -6,7 +6,7 @@ from typing import Any
 
 from .._apis.anthropic import looks_like_messages
 from .._base.errors import NoValidRequestError, StrictError
-from .._base.tiers import SettingLike, parse_setting
+from .._base.tiers import SettingLike, TierLike, parse_setting
 from .._base.warn import warn_at
 from .._body.edits import Tree, changes, combine, nest, rewrite
 from .._body.nodes import Body, as_body, as_list, find
@@ -18,7 +18,7 @@ from .._registry.providers import ANY_HOST
 from .._registry.registry import Registry, tables_of
 from .._registry.tables import Tables, text_in
 from .plan import Plan, make_plan
-from .reading import Options, Reading, reader_for, reading_for
+from .reading import Options, Reading, options_for, reader_for, reading_for
 from .request import Request
 from .translation import Translation
 
@@ -31,19 +31,22 @@ def translate_request(
     provider: object = None,
     api: str | None = None,
     registry: Registry | None = None,
+    ceiling: TierLike | None = None,
     strict: bool = False,
 ) -> dict[str, Any]:
     """Return a request that the provider accepts, at this effort or the nearest below.
 
     `tier` is a tier or its name, False for off, or None to keep the body's own effort.
     `provider` is a name, a URL or an SDK's client, and by default the model's maker. `api` is read
-    from the body's shape unless given. The body is not changed, and shares its untouched parts
-    with the result. Warns when the result is not quite what was asked for; `strict` raises instead.
+    from the body's shape unless given, and `ceiling` is the highest tier for this call. The body is
+    not changed, and shares its untouched parts with the result. Warns when the result is not quite
+    what was asked for; `strict` raises instead.
     """
     if type(body) is not dict:
         body = as_body(body)
     tables = tables_of(registry)
-    plan, edits = plan_of(body, reading_of(body, model, tier, provider, api, tables), tables)
+    reading = reading_of(body, model, tier, provider, api, tables, options_for(registry, ceiling))
+    plan, edits = plan_of(body, reading, tables)
     if plan.warning:
         raise_for(plan, strict)
         warn_at(sys._getframe(1), plan.warning)
@@ -59,11 +62,13 @@ def explain_request(
     provider: object = None,
     api: str | None = None,
     registry: Registry | None = None,
+    ceiling: TierLike | None = None,
     strict: bool = False,
 ) -> Translation:
     """Translate as `translate_request` does, and say what changed in place of warning."""
     body, tables = as_body(body), tables_of(registry)
-    plan, edits = plan_of(body, reading_of(body, model, tier, provider, api, tables), tables)
+    reading = reading_of(body, model, tier, provider, api, tables, options_for(registry, ceiling))
+    plan, edits = plan_of(body, reading, tables)
     raise_for(plan, strict)
     return account_of(body, model, plan, edits)
 
@@ -91,7 +96,7 @@ def reading_of(
     provider: Any,
     api: str | None,
     tables: Tables,
-    options: Options = Options(),
+    options: Options,
 ) -> Reading:
     """The endpoint that a call is for, with how to read its body."""
     if provider is not None and type(provider) is not str:
@@ -133,7 +138,7 @@ def plan_of(body: dict[str, Any], reading: Reading, tables: Tables) -> tuple[Pla
         plan = make_plan(request, reading.setting)
         tables.plans.put(key, plan, text_in(reading.endpoint.model, None))
     edits = plan.edits
-    for path, repair in plan.repairs:
+    for _, path, repair in plan.repairs:
         items = body.get(path[0]) if len(path) == 1 else find(body, path)
         if type(items) is not list:
             items = [items] if type(items) is str else as_list(items)

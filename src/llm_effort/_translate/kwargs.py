@@ -9,7 +9,7 @@ from .._apis import APIS, CHAT, MESSAGES
 from .._apis.anthropic import BETA_HEADER, interleaves
 from .._apis.conditions import Given
 from .._base.errors import wrong_type
-from .._base.tiers import SettingLike
+from .._base.tiers import SettingLike, TierLike
 from .._base.warn import warn_at
 from .._body.edits import rewrite
 from .._body.nodes import NO_FIELDS, Body, as_body, as_list, as_mapping
@@ -18,7 +18,7 @@ from .._registry.addresses import address_of
 from .._registry.registry import Registry, tables_of
 from .._registry.tables import Tables
 from .functions import plan_of, raise_for, reading_of
-from .reading import Options, Reading
+from .reading import Options, Reading, options_for
 
 _PLAIN = frozenset({str, int, float, bool, list, type(None)})
 _LISTS = {"tools", "requests", *(api.turns for api in APIS.values())}
@@ -42,6 +42,7 @@ def translate_kwargs(
     provider: object = None,
     api: str | None = None,
     registry: Registry | None = None,
+    ceiling: TierLike | None = None,
     strict: bool = False,
     stream: bool = False,
 ) -> dict[str, Any]:
@@ -58,11 +59,14 @@ def translate_kwargs(
     if _CONFIG in body and _WIRE_CONFIG not in body:
         body[_WIRE_CONFIG] = body.pop(_CONFIG)
 
-    given = (*_FROM_SDK, ("no-stream", False)) if stream else _FROM_SDK
+    given, limit, _ = options_for(registry, ceiling)
+    given += (*_FROM_SDK, ("no-stream", False)) if stream else _FROM_SDK
     betas = _betas_in_headers(kwargs, provider)
     if interleaves(betas):
         given += (("interleaved", True),)
-    reading = reading_of(body, model, tier, _as_sdk_url(provider), api, tables, Options(given))
+    reading = reading_of(
+        body, model, tier, _as_sdk_url(provider), api, tables, Options(given, limit)
+    )
     plan, edits = plan_of(body, reading, tables)
     if plan.warning:
         raise_for(plan, strict)

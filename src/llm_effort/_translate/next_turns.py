@@ -4,7 +4,7 @@ from copy import deepcopy
 from typing import Any
 
 from .._apis.turns import MODEL_ROLES, find_effort_turns
-from .._base.tiers import SettingLike
+from .._base.tiers import SettingLike, TierLike
 from .._body.edits import Edit, nest, rewrite
 from .._body.nodes import Body, as_body, as_list, as_mapping
 from .._registry.providers import ANY_HOST
@@ -13,6 +13,7 @@ from .effort_turns import setting_in, takes_effort_turns, turn_word
 from .functions import reading_of, request_of
 from .kwargs import as_wire_body
 from .own_effort import asked_for
+from .reading import options_for
 from .request import Request
 
 
@@ -24,6 +25,7 @@ def effort_turns(
     provider: object = None,
     api: str | None = None,
     registry: Registry | None = None,
+    ceiling: TierLike | None = None,
 ) -> list[dict[str, Any]]:
     """What to append to the history, before the next user turn, to continue at this effort.
 
@@ -33,7 +35,7 @@ def effort_turns(
     """
     tables = tables_of(registry)
     body = as_wire_body(as_body(body), tables)
-    reading = reading_of(body, model, tier, provider, api, tables)
+    reading = reading_of(body, model, tier, provider, api, tables, options_for(registry, ceiling))
     request, setting = request_of(body, reading), reading.setting
     if setting is None or setting is False or not takes_effort_turns(request):
         return []

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from .._base.notes import Note
-from .._base.tiers import CHOICES, Setting, setting_name, tier_of_setting
+from .._base.tiers import CHOICES, Setting, tier_of_setting
 from .._body.nodes import snake_case
 from .._core.mappers import can_switch_on
 from .effort import Effort
-from .outcomes import outcome, shortfall
+from .outcomes import lowered, shortfall
 from .own_fields import OwnField
 from .request import Request
 
@@ -120,18 +120,22 @@ def _at_most(sized: list[OwnField], request: Request) -> Setting | None:
     # A model that has levels may take a budget and ignore it, unless it takes only one of them.
     is_trusted = not caps.known or (request.endpoint.trusts_caller and caps.shape.effort_varies)
     budget_counts = caps.budgets or not caps.tiers or caps.wire.exclusive or is_trusted
-    if named := [own.setting for own in sized if own.kind == "level" or budget_counts]:
+    if named := [most_of(own, request) for own in sized if own.kind == "level" or budget_counts]:
         return None if None in named else max(tier_of_setting(size or False) for size in named)
     if caps.default or caps.budgets or not caps.is_described:
         return caps.default
     return max(caps.tiers, default=None)
 
 
+def most_of(own: OwnField, request: Request) -> Setting | None:
+    """The most that one field can stand for. An enum's number is at most the highest tier."""
+    is_number = own.field.is_enum and isinstance(own.value, int) and request.caps.is_described
+    return max(request.caps.tiers, default=None) if is_number else own.setting
+
+
 def _lowered(asked: OwnField, now: OwnField, request: Request) -> tuple[Note, ...]:
     if asked.setting is None or now.setting in (None, asked.setting):
         return ()
-    text = outcome(asked.setting, request.caps) if request.caps.tiers else ""
-    if text in ("", setting_name(asked.setting)):
-        cause = "under your ceiling" if now.setting == request.ceiling else "on this model"
-        text = f"{setting_name(asked.setting)} → {setting_name(now.setting)} {cause}"
-    return shortfall(text)
+    if request.caps.tiers and (notes := shortfall(asked.setting, request.caps)):
+        return notes
+    return (lowered(asked.setting, now.setting or False, now.setting == request.ceiling),)

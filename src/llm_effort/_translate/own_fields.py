@@ -35,6 +35,13 @@ class OwnField(NamedTuple):
         return None if self.means is True else self.means
 
     @property
+    def tokens(self) -> float:
+        """A budget's size. It is -1, the model's own choice, if the value is no number."""
+        if isinstance(self.value, int | float):
+            return self.value
+        return 0 if self.means is False else -1
+
+    @property
     def is_portable(self) -> bool:
         """Whether it is in the spelling that callers may use for any host."""
         return self.name == PORTABLE or self.path == (PORTABLE.partition(".")[0],)
@@ -42,7 +49,8 @@ class OwnField(NamedTuple):
     def in_its_case(self, word: str) -> str:
         """A level in upper case if the caller's was, and the field takes either."""
         takes_either = self.format.protobuf if self.format else True
-        return word.upper() if takes_either and str(self.value).isupper() else word
+        is_upper = str(self.value).isupper() or isinstance(self.value, int)
+        return word.upper() if takes_either and is_upper else word
 
     def with_tokens(self, tokens: float, caps: Capabilities) -> "OwnField":
         """A budget field with another value."""
@@ -71,7 +79,7 @@ def _own_field(
     kind = field.kind
     if isinstance(found.value, bool):
         kind = "switch"
-    elif kind == "level" and isinstance(found.value, int | float):
+    elif kind == "level" and isinstance(found.value, int | float) and not field.is_enum:
         kind = "budget"
     means = meaning(found.value, field, caps)
     name = dotted(found.path)
@@ -93,6 +101,8 @@ def meaning(value: Any, field: EffortField, caps: Capabilities) -> Meaning:
     if isinstance(value, bool):
         return value != field.off if isinstance(field.off, bool) else value
     if isinstance(value, int | float):
+        if field.is_enum:
+            return None
         if field.kind == "switch":
             return value != 0 if field.off is ABSENT or field.off == 0 else value == 0
         return tier_of_budget(value, caps.budgets) if value > 0 else value < 0

@@ -13,15 +13,9 @@ from .._core.mappers import off_writes
 from .._core.patch import Budget
 from .._registry.providers import ANY_HOST
 from .effort import Effort
-from .outcomes import shortfall, switched_on
+from .outcomes import only_a_switch
 from .own_fields import OwnField
 from .request import Request
-
-_SERVERS_DIFFER = Note(
-    Code.DOUBTFUL_HOST,
-    "servers differ in how they switch this model, and the table does not know this one; pass"
-    ' provider= as its kind, such as "vllm" or "llama.cpp", or call register_provider',
-)
 
 
 def in_own_spelling(plain: Effort, setting: Setting, request: Request) -> Effort:
@@ -55,7 +49,7 @@ def _on(plain: Effort, kept: tuple[OwnField, ...], request: Request) -> Effort:
         )
     if values and caps.known and caps.off and not caps.tiers:
         # The plain shape may have no switch, and so have said that nothing could be done.
-        return effort._replace(notes=shortfall(switched_on(setting)))
+        return effort._replace(notes=(only_a_switch(setting),))
     return effort
 
 
@@ -87,6 +81,9 @@ def _is_kept(own: OwnField, plain: Effort, stops: bool, request: Request) -> boo
     """Whether to set this field where it stands, as opposed to leaving it to the plain shape."""
     if not (request.caps.reasons and request.could_be_read(own)):
         return False
+    has_levels = request.caps.is_described and request.caps.tiers and not request.caps.budgets
+    if own.kind == "budget" and plain.setting is False and not stops and has_levels:
+        return False  # The least effort is a level here, and any budget would only add to it.
     plain_suffices = plain.values and stops == (plain.tier is False)
     has_its_kind = request.caps.tiers or own.kind == "switch" or stops
     return not (request.is_main(own) and plain_suffices and has_its_kind)
@@ -156,4 +153,10 @@ def _doubt(setting: Setting, request: Request) -> tuple[Note, ...]:
     """Servers differ in the switch that they read for an open-weight model."""
     caps, host = request.caps, request.endpoint.host
     needs_switch = caps.open_weights and caps.off and (setting is False or not caps.tiers)
-    return (_SERVERS_DIFFER,) if needs_switch and host.passes_fields and not host.gateway else ()
+    if not (needs_switch and host.passes_fields and not host.gateway):
+        return ()
+    text = (
+        "servers differ in how they switch this model, and the table does not know this one; pass"
+        ' provider= as its kind, such as "vllm" or "llama.cpp", or call '
+    ) + request.adder("provider")
+    return (Note(Code.DOUBTFUL_HOST, text),)

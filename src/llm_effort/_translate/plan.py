@@ -1,10 +1,12 @@
 """Makes the Plan for a call: a pure function of the endpoint, the setting and the outline."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from .._apis.anthropic import BETA_HEADER
+from .._base.errors import ArgumentError
 from .._base.notes import Code, Note
 from .._base.schema import EMPTY, FrozenMap
 from .._base.tiers import MINIMAL, EffortTier, Setting, setting_name
@@ -12,6 +14,7 @@ from .._body.edits import Tree
 from .._body.trees import tree_for
 from .._registry.endpoints import Endpoint
 from .draft import Draft, ListRepair
+from .learned import mark_learned
 from .request import Request
 from .rules import RULES
 
@@ -36,9 +39,11 @@ def make_plan(request: Request, setting: Setting | None) -> Plan:
     """Run the rules over one call. A setting of None keeps the body's own effort."""
     if any(own.is_portable and own.value is False for own in request.fields):
         setting = False  # `"reasoning": false` means off whatever the tier.
-    draft = Draft(request, setting)
-    for rule in RULES:
-        rule(draft)
+    draft = _finished(request, setting)
+    if untaught := request.endpoint.untaught:
+        without = Request(evolve(request.endpoint, capabilities=untaught), request.outline)
+        with suppress(ArgumentError):  # The tables alone may have needed a value that is unusable.
+            mark_learned(draft, _finished(without, setting))
 
     endpoint, notes = request.endpoint, tuple(draft.notes)
     requested = draft.asked.setting if draft.asked else setting
@@ -62,6 +67,13 @@ def make_plan(request: Request, setting: Setting | None) -> Plan:
         # A bare switch for on names no effort, so a tier only completes it.
         any(o.means is not True or o.kind == "budget" or setting is False for o in request.fields),
     )
+
+
+def _finished(request: Request, setting: Setting | None) -> Draft:
+    draft = Draft(request, setting)
+    for rule in RULES:
+        rule(draft)
+    return draft
 
 
 def _as_reported(setting: Setting | None) -> Setting | None:

@@ -1,6 +1,6 @@
 """Works out, once for each set of top-level keys, the endpoint and what to read from the body."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,14 +9,15 @@ from attrs import evolve, frozen
 from .._apis import CHAT, MESSAGES, repair_named
 from .._apis.conditions import CONDITIONS, Given, constant, words_in
 from .._base.schema import EMPTY, FrozenMap
-from .._base.tiers import TIERS, EffortTier, Setting
+from .._base.tiers import TIERS, EffortTier, Setting, parse_ceiling
 from .._body.outline import Question, Reader
 from .._core.capabilities import Capabilities, lowest, with_facts
 from .._core.formats import SAMPLING, Vocabulary
 from .._registry.endpoints import Endpoint
 from .._registry.lookup import Route
 from .effort_turns import held_effort_question
-from .rules.fallbacks import ENTRIES, ID_LIST, ceiling_question
+from .rules.ceiling import case_twin_question
+from .rules.fallbacks import ENTRIES, ID_LIST, models_question
 
 
 class Options(NamedTuple):
@@ -25,6 +26,16 @@ class Options(NamedTuple):
     given: Given = ()
     ceiling: EffortTier | None = None
     can_resend: bool = False  # A refusal is not the end, so an unknown model is worth a try.
+
+
+_WITH_A_REGISTRY = Options((("registry-passed", True),))
+_WITHOUT = Options()
+
+
+def options_for(registry: object, ceiling: object) -> Options:
+    """The options in a public function's arguments."""
+    options = _WITHOUT if registry is None else _WITH_A_REGISTRY
+    return options if ceiling is None else Options(options.given, parse_ceiling(ceiling))
 
 
 @frozen(eq=False, repr=False)
@@ -62,12 +73,18 @@ def reading_for(
 
 
 def _with_options(endpoint: Endpoint, setting: Setting | None, options: Options) -> Endpoint:
-    caps = endpoint.capabilities
-    if options.ceiling:
-        caps = with_facts(caps, ceiling=lowest([caps.ceiling, options.ceiling]))
-    if options.can_resend and setting is not None and not (caps.known or caps.tiers):
-        caps = with_facts(caps, tiers=TIERS if caps.wire.level else (), off=bool(caps.wire.off))
-    return endpoint if caps is endpoint.capabilities else evolve(endpoint, capabilities=caps)
+    def adjusted(caps: Capabilities) -> Capabilities:
+        if options.ceiling:
+            caps = with_facts(caps, ceiling=lowest([caps.ceiling, options.ceiling]))
+        if options.can_resend and setting is not None and not (caps.known or caps.tiers):
+            off = bool(caps.wire.off) and not caps.restrictions.find("refused", "level", "off")
+            caps = with_facts(caps, tiers=TIERS if caps.wire.level else (), off=off)
+        return caps
+
+    caps, untaught = adjusted(endpoint.capabilities), endpoint.untaught
+    if caps is endpoint.capabilities and untaught is None:
+        return endpoint
+    return evolve(endpoint, capabilities=caps, untaught=untaught and adjusted(untaught))
 
 
 def reader_for(
@@ -78,9 +95,10 @@ def reader_for(
     questions, watched, relevant = _interests(caps, given)
     if every_parameter:
         watched = watched.union(SAMPLING)
-    if ID_LIST in keys:
-        questions = {**questions, "fallback-ceiling": ceiling_question(endpoint.others)}
-    make = _reader.__wrapped__ if ID_LIST in keys else _reader
+    make: Callable[..., Reader] = _reader
+    if ID_LIST in keys or ENTRIES in keys:  # Its question is about this endpoint alone.
+        questions = {**questions, "fallback-models": models_question(endpoint.others)}
+        make = _reader.__wrapped__
     return make(keys & (relevant | watched), keys & watched, caps.vocabulary, caps.words, questions)
 
 
@@ -112,6 +130,8 @@ def _interests(
             questions[name] = constant(answer)
     if api.effort_turns:
         questions["held-effort"] = held_effort_question(api.name, caps.words)
+    if caps.ceiling:
+        questions["case-twin"] = case_twin_question(caps)
 
     restricted = {each.name for each in restrictions if each.verdict != "tolerated"}
     watched = frozenset(caps.vocabulary.watch) - ({*SAMPLING} - restricted)

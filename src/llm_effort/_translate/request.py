@@ -36,8 +36,8 @@ class Request:
     def __init__(self, endpoint: Endpoint, outline: Outline) -> None:
         caps = endpoint.capabilities
         conditions = frozenset([name for name, answer in outline.answers.items() if answer])
-        if fallback_ceiling := outline.answers.get("fallback-ceiling"):
-            caps = with_facts(caps, ceiling=lowest([caps.ceiling, fallback_ceiling]))
+        if others := outline.answers.get("fallback-models"):
+            caps = with_facts(caps, ceiling=lowest(each.ceiling for each in (caps, *others)))
         if caps.least and caps.restrictions.find("refused", "least", given=conditions):
             caps = with_facts(caps, least=None)
         self.endpoint, self.outline, self.caps, self.conditions = (
@@ -77,6 +77,11 @@ class Request:
     def may_stop(self) -> bool:
         """Whether nothing known rules out switching reasoning off."""
         return self.caps.off or not (self.is_sure or self.find("refused", "level", "off"))
+
+    def adder(self, what: str) -> str:
+        """The function that adds a model or a provider to the registry that this call uses."""
+        has_registry = "registry-passed" in self.conditions
+        return f"registry.with_{what}" if has_registry else f"register_{what}"
 
     def is_main(self, own: OwnField) -> bool:
         """Whether a field is in the format that we would write, as opposed to one also read."""

@@ -1,11 +1,11 @@
 """The one function that writes an effort. The rules then only ever lower it."""
 
 from .._base.notes import Code, Note
-from .._base.tiers import Setting, setting_name
+from .._base.tiers import Setting
 from .._core.capabilities import with_facts
 from .._core.mappers import map_setting, plain_tier
 from .effort import Effort
-from .outcomes import outcome, shortfall
+from .outcomes import shortfall
 from .own_spelling import in_own_spelling
 from .request import Request
 
@@ -22,9 +22,7 @@ def written(setting: Setting, request: Request) -> Effort:
         caps = with_facts(caps, off=False)
 
     patch = map_setting(setting, caps)
-    text = outcome(setting, caps)
-    is_short = (caps.known or caps.tiers) and text != setting_name(setting)
-    notes = shortfall(text) if is_short else ()
+    notes = shortfall(setting, caps) if caps.known or caps.tiers else ()
     at_most = patch.tier
     if at_most is None and any(caps.shape.under_root(p) in patch.writes for p in caps.wire.level):
         at_most = plain_tier(setting, caps) if caps.wire.any_level else None

@@ -72,7 +72,7 @@ class Exchange:
     def _recovers(self, error: object) -> bool:
         """An error about a batch does not say which model it speaks of, so it has no remedy."""
         part, left = self._parts.get(()), MAX_REMEDIES - len(self._answers)
-        return part is not None and left >= 0 and part.recovers(error)
+        return part is not None and left >= 0 and part.recovers(error, is_last_try=left == 0)
 
     def _falls_back(self) -> bool:
         """Go back to the caller's own request, once, if that is within the ceiling."""
@@ -186,7 +186,7 @@ def _parts_of(
     given = route.given
     if route.api is MESSAGES:
         given += conditions_in_headers(outgoing.headers())
-    options = link.options._replace(given=given) if given else link.options
+    options = link.options._replace(given=link.options.given + given) if given else link.options
     parts = {}
     for path, own in found:
         model = model_of(own, body, destination.model, provider, link)

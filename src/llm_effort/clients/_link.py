@@ -7,10 +7,11 @@ from typing import Any, Self, TypeAlias
 from weakref import WeakSet
 
 from .._base.errors import wrong_type
-from .._base.tiers import Setting, SettingLike, TierLike, parse_ceiling, parse_setting
+from .._base.tiers import Setting, SettingLike, TierLike, parse_setting
 from .._registry.addresses import address_of
+from .._registry.endpoints import Place
 from .._registry.registry import Registry, capabilities_for, chosen
-from .._translate.reading import Options
+from .._translate.reading import options_for
 from .._translate.translation import Translation
 from ._memory import Lessons, Recent
 
@@ -55,9 +56,10 @@ class Link:
         self.override, self.strict, self.on_request = override, strict, on_request
         self.provider = address_of(provider)
         capabilities_for("any", provider=self.provider, registry=registry)  # A bad one fails now.
-        self.options = Options(ceiling=parse_ceiling(ceiling), can_resend=True)
+        self.options = options_for(registry, ceiling)._replace(can_resend=True)
         self._given_registry = registry
         self.lessons = Lessons()
+        self.unreadable = Recent[tuple[Place, int], None](10_000)  # Hashes of refused reasoning.
         self.threads = Recent[str, Any](10_000)
         self.hooks: WeakSet[Any] = WeakSet()  # Weak, so that a link keeps no client alive.
 

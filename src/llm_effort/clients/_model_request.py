@@ -7,18 +7,21 @@ from attrs import evolve
 
 from .._apis import Api
 from .._apis.anthropic import BETA_HEADER, betas_in
+from .._apis.signed import forgetting, signed_turns
 from .._apis.turns import find_effort_turns
 from .._base.errors import ArgumentError, EffortError, brief
 from .._base.notes import Code, Note
 from .._base.tiers import Setting, setting_name
 from .._base.warn import warn_in_program
-from .._body.edits import Change, Tree, differences, rewrite
+from .._body.edits import Change, Tree, changes, differences, rewrite
 from .._body.nodes import ABSENT, Body, as_list, first_of
 from .._recovery.recover import recovery_for
+from .._registry.endpoints import Place
 from .._registry.registry import Registry, capabilities_for, tables_of
 from .._registry.tables import Tables
 from .._translate.as_written import is_within_ceiling
 from .._translate.functions import account_of, plan_of, reading_of, request_of
+from .._translate.learned import LEARNED
 from .._translate.plan import Plan
 from .._translate.reading import Options, Reading
 from .._translate.translation import Translation, is_setting
@@ -60,10 +63,27 @@ class ModelRequest:
         self._account: Translation | None = None  # It is only made if someone needs it.
         if self._thread:
             self._continue(self._thread)
-            return
-        self._setting, self._plan, self._edits = self._nearest_instruction(attached)
-        self.body: dict[str, Any] = rewrite(own, self._edits)
-        self.betas, self.warning = _betas(self._plan.headers), self._plan.warning
+        else:
+            self._setting, self._plan, self._edits = self._nearest_instruction(attached)
+            self.body: dict[str, Any] = rewrite(own, self._edits)
+            self.betas, self.warning = _betas(self._plan.headers), self._plan.warning
+        self._first_body = self.body
+        if link.unreadable.values:
+            self._forget_unreadable()
+
+    def _signed(self, body: Body) -> dict[int, tuple[Place, int]]:
+        signed = signed_turns(as_list(body.get(self._api.turns)), self._api)
+        return {at: (self._plan.endpoint.place, digest) for at, digest in signed.items()}
+
+    def _forget_unreadable(self) -> None:
+        """Leave out the signed reasoning that this host has refused before."""
+        api, body, known = self._api, self.body, self._link.unreadable.values
+        if refused := {at for at, key in self._signed(body).items() if key in known}:
+            edits = {api.turns: forgetting(refused, as_list(body[api.turns]), api)}
+            made = (evolve(c, reason=c.reason + LEARNED) for c in changes(body, edits))
+            account = self.translation()
+            account = evolve(account, body=rewrite(body, edits), changes=(*account.changes, *made))
+            self._take(account, self.warning)
 
     def _planned(self, setting: Setting | None, registry: Registry) -> tuple[Plan, Tree]:
         tables = tables_of(registry)
@@ -113,11 +133,11 @@ class ModelRequest:
             warning = f"{self._model}: {'. Also, '.join(account.notes)}" if account.notes else ""
         self.warning = warning
 
-    def recovers(self, error: object) -> bool:
+    def recovers(self, error: object, is_last_try: bool) -> bool:
         """Make the next attempt from what an error says, if it says anything that helps."""
         where = self._provider, self._api.name, self._registry, self._options
         try:
-            recovery = recovery_for(self.body, self._model, error, *where)
+            recovery = recovery_for(self.body, self._model, error, *where, is_last_try)
         except EffortError:  # The provider's own error tells the caller more than ours.
             return False
         if recovery is None:
@@ -128,9 +148,9 @@ class ModelRequest:
             Code.RESENT, f"{self._model} refused the request; it is sent again with {changed}"
         )
         new_notes = [other for other in mended.notes if other not in refused.notes]
-        changes = differences(self.own, mended.body, [*refused.changes, *recovery.changes])
+        made = differences(self.own, mended.body, [*refused.changes, *recovery.changes])
         account = evolve(
-            mended, requested=refused.requested, changes=(*changes,), notes=(note, *mended.notes)
+            mended, requested=refused.requested, changes=(*made,), notes=(note, *mended.notes)
         )
         self._registry = recovery.registry
         self._take(account, ". Also, ".join([note, *new_notes]))
@@ -165,15 +185,26 @@ class ModelRequest:
 
     def succeeded(self, outgoing: Outgoing, answer: Any) -> None:
         """Keep what the errors taught, now that the host has accepted the result."""
-        if self._registry is not self._first_registry and self._model != UNNAMED:
-            earlier = tables_of(self._first_registry).lessons
-            for place, facts in tables_of(self._registry).lessons.items():
-                if earlier.get(place) != facts:
-                    self._link.lessons.learn(place, facts)
+        if self.body is not self._first_body and self.body is not self.own:
+            self._learn()
         if self._api.threads and self.own.get(self._api.threads.key):
             betas = [*betas_in(outgoing.headers()), *self.betas]
             thread = Thread.like(self.translation(), self._setting, self.own, self._api, betas)
             remember_thread(answer, thread, self._link)
+
+    def _learn(self) -> None:
+        link = self._link
+        for key in {*self._signed(self._first_body).values()} - {*self._signed(self.body).values()}:
+            link.unreadable.put(key, None)
+        # No lesson takes a ceiling away, so the next request tries to keep it again.
+        is_over = any(note.code == Code.OVER_CEILING for note in self.translation().notes)
+        was_over = any(note.code == Code.OVER_CEILING for note in self._plan.notes)
+        if self._model == UNNAMED or (is_over and not was_over):
+            return
+        earlier = tables_of(self._first_registry).lessons
+        for place, facts in tables_of(self._registry).lessons.items():
+            if earlier.get(place) != facts:
+                link.lessons.learn(place, facts)
 
 
 def _betas(headers: Body) -> list[str]:

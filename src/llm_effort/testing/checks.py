@@ -10,9 +10,17 @@ import hypothesis
 
 from .._base.errors import NoValidRequestError
 from .._base.notes import Code
-from .._base.tiers import TIERS, EffortTier, SettingLike, parse_setting, setting_name
+from .._base.tiers import (
+    TIERS,
+    EffortTier,
+    SettingLike,
+    TierLike,
+    parse_ceiling,
+    parse_setting,
+    setting_name,
+)
 from .._body.nodes import Body, find, split
-from .._core.capabilities import Capabilities
+from .._core.capabilities import Capabilities, lowest, with_facts
 from .._registry.addresses import address_of
 from .._registry.merge import facts_in
 from .._registry.registry import Registry, capabilities_for, chosen, tables_of
@@ -67,18 +75,22 @@ def check_request(
     provider: object = None,
     api: str | None = None,
     registry: Registry | None = None,
+    ceiling: TierLike | None = None,
 ) -> Translation | None:
     """Translate one request, and raise an AssertionError if the result breaks an invariant.
 
     Returns the translation, or None if no effort makes the request valid.
     """
     original = deepcopy(body)
+    where: dict[str, Any] = {"provider": provider, "api": api, "registry": registry}
     try:
-        result = explain_request(body, model, tier, provider=provider, api=api, registry=registry)
+        result = explain_request(body, model, tier, ceiling=ceiling, **where)
     except NoValidRequestError:
         return None
-    where: dict[str, Any] = {"provider": provider, "api": result.api, "registry": registry}
+    where["api"] = result.api
     caps = capabilities_for(model, **where)
+    caps = with_facts(caps, ceiling=lowest([caps.ceiling, parse_ceiling(ceiling)]))
+    where["ceiling"] = ceiling
     kept = [key for key in body if key not in caps.vocabulary.top_keys]
     invariants = {
         "the caller's body was changed": body == original,

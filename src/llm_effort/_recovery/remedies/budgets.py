@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping
 
 from ..._base.tiers import STANDARD_BUDGETS, TIERS, EffortTier
-from ..._body.nodes import find, split
 from ..._core.capabilities import Capabilities
 from ..._core.formats import resolve
 from ..._translate.request import tightest
@@ -59,8 +58,9 @@ def _holds(refusal: Refusal, word: str) -> bool:
 def over_cap(refusal: Refusal) -> Remedy | None:
     """State what needs more room than the output cap gives."""
     caps, budget = refusal.caps, refusal.held("budget")
-    cap = tightest(find(refusal.body, split(path)) for path in caps.shape.cap_paths)
-    if cap == math.inf or (budget and budget.value < cap):
+    outline = refusal.request.outline
+    cap = tightest(found.value for path in caps.shape.cap_paths for found in outline.at(path))
+    if cap == math.inf or (budget and budget.tokens < cap):
         return None
     if budget:
         claudes = resolve("anthropic")
@@ -82,19 +82,19 @@ def over_cap(refusal: Refusal) -> Remedy | None:
 def out_of_range(refusal: Refusal) -> Remedy | None:
     """Learn the bounds that the error gives, or else one known size towards them."""
     caps, budget, numbers = refusal.caps, refusal.held("budget"), refusal.finding.numbers
-    if budget is None or numbers.get("number", budget.value) != budget.value:
+    if budget is None or numbers.get("number", budget.tokens) != budget.tokens:
         return None
     if numbers.get("max") == 0:
         return rejecting([budget.name], refusal)
-    least, most = _bounds(numbers, budget.value)
-    if least > most or least <= budget.value <= most:
+    least, most = _bounds(numbers, budget.tokens)
+    if least > most or least <= budget.tokens <= most:
         return None
     lesson = {"min_budget": least if least > 0 else None, "max_budget": numbers.get("max", most)}
     lesson = {name: size for name, size in lesson.items() if size != math.inf}
     lesson |= not_tolerating(caps, "small-budget")
-    if budget.value > 0:
+    if budget.tokens > 0:
         return Remedy(lesson)
-    if budget.value == 0:
+    if budget.tokens == 0:
         return Remedy(lesson | cannot_stop(caps), writing(budget.path, least))
     # A budget of -1 leaves the choice to the model, which the standard budget for high is near to.
     return Remedy(lesson, writing(budget.path, min(most, STANDARD_BUDGETS[EffortTier.HIGH])))

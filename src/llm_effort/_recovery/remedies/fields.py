@@ -8,7 +8,7 @@ from .refusal import Refusal, Remedy, refusing, rejecting, writing
 
 def refused_field(refusal: Refusal) -> Remedy | None:
     """Rename the output cap, or take out the reasoning fields and parameters that are named."""
-    names, request = refusal.finding.fields, refusal.request
+    names, request = refusal.names, refusal.request
     if (other := cap_named(names, request)) and "cap" not in refusal.taught:
         return Remedy({"cap": other})
     rejected = rejecting(settings_named(names, request), refusal)

@@ -1,13 +1,22 @@
 """Remedies for errors about the reasoning or the effort turns in a conversation."""
 
-from ..._body.nodes import as_list
+from ..._apis.signed import forgetting, signed_turns
+from ..._body.nodes import as_list, find
 from .refusal import Refusal, Remedy, writing
 
 
 def unreadable_reasoning(refusal: Refusal) -> Remedy | None:
     """Another model or account signed the reasoning. That says nothing about this model."""
-    api = refusal.caps.shape
-    edits = api.forget_reasoning(refusal.turns()) if api.forget_reasoning else {}
+    api, turns, finding = refusal.caps.shape, refusal.turns(), refusal.finding
+    signed = signed_turns(turns, api)
+    ids = {position: find(turns[position], ("id",)) for position in signed}
+    named = [
+        at for at, name in ids.items() if isinstance(name, str) and name.lower() in finding.text
+    ]
+    last = max(named, default=finding.position)
+    # What came after the refused turn may well have been signed by this model.
+    refused = [at for at in signed if last is not None and at <= last and not refusal.is_last_try]
+    edits = forgetting(refused or signed, turns, api)
     return Remedy(edits={api.turns: edits}) if edits else None
 
 

@@ -7,7 +7,7 @@ from ..._apis.conditions import Given
 from ..._base.schema import EMPTY
 from ..._base.tiers import Setting
 from ..._body.edits import Edit, Tree, nest
-from ..._body.nodes import Body, as_list
+from ..._body.nodes import Body, as_list, as_mapping, dotted
 from ..._core.capabilities import Capabilities
 from ..._translate.own_fields import OwnField
 from ..._translate.request import Request
@@ -24,6 +24,7 @@ class Refusal(NamedTuple):
     request: Request
     finding: Finding
     taught: Mapping[str, Any]
+    is_last_try: bool  # So a remedy should be sure, in place of giving up the least.
 
     @property
     def caps(self) -> Capabilities:
@@ -33,6 +34,21 @@ class Refusal(NamedTuple):
     def held(self, kind: str) -> OwnField | None:
         """The request's first level, budget or switch."""
         return next((own for own in self.request.fields if own.kind == kind), None)
+
+    @property
+    def names(self) -> list[str]:
+        """The fields that the error names, less any that is a key of the caller's own making.
+
+        Such a key may be a mistyped effort field, which says nothing about the real one.
+        """
+        outline, strange = self.request.outline, set()
+        for key, value in self.body.items():
+            paths = [(key,), *((key, inner) for inner in as_mapping(value))]
+            unknown = (
+                path for path in paths if path not in outline and path[:-1] in ((), *outline.values)
+            )
+            strange |= {name.lower() for path in unknown for name in (dotted(path), str(path[-1]))}
+        return [name for name in self.finding.fields if name not in strange]
 
     def turns(self) -> Any:
         """The conversation."""
@@ -66,9 +82,14 @@ def refusing(names: list[str], rule: str, refusal: Refusal) -> Remedy | None:
     caps = refusal.caps
     if not names:
         return None
+    allows = {name: values for name, values in caps.allows.items() if name not in names}
+    only = refusal.finding.only
+    held = (f.value for p in caps.shape.paths_of(names[0]) for f in refusal.request.outline.at(p))
+    if only is not None and only not in held and not names[1:]:
+        allows[names[0]] = (only,)
     lesson = {
         "refuses": {**caps.refuses, rule: [*dict.fromkeys([*caps.refuses.get(rule, ()), *names])]},
-        "allows": {name: values for name, values in caps.allows.items() if name not in names},
+        "allows": allows,
         "pins": {name: value for name, value in caps.pins.items() if name not in names},
         **not_tolerating(caps, *names),
     }

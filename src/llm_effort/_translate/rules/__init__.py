@@ -8,7 +8,7 @@ from collections.abc import Callable
 from ..draft import Draft
 from .betas import betas
 from .budgets import budgets
-from .ceiling import ceiling, over_ceiling
+from .ceiling import ceiling, costly_options, over_ceiling
 from .conflicts import conflicts, never
 from .doubts import doubts
 from .fallbacks import fallbacks
@@ -46,6 +46,7 @@ RULES: tuple[Callable[[Draft], None], ...] = (
     # The rest of the body, given that effort.
     stale,
     refused,
+    costly_options,
     pins,
     history,
     fallbacks,

@@ -18,7 +18,9 @@ def betas(draft: Draft) -> None:
     if not needed:
         return
     if api.root or (request.endpoint.host.betas_in_body and "invoke-model" in request.conditions):
-        draft.repairs.append(ListRepair(split(api.beta_list), partial(_with_betas, needed)))
+        draft.repairs.append(
+            ListRepair("betas", split(api.beta_list), partial(_with_betas, needed))
+        )
     else:
         draft.betas += needed
 

@@ -4,9 +4,14 @@ The clamp keeps what we write under it. This holds the body's own effort, and th
 """
 
 from ..._base.notes import Code
-from ..._base.tiers import EffortTier, squeezed
+from ..._base.tiers import EffortTier, Setting, squeezed, tier_of_setting
+from ..._body.nodes import Body, as_mapping, split
+from ..._body.outline import Question
+from ..._core.capabilities import Capabilities, clamp
+from ..._core.formats import TABLE
 from ..draft import Draft
-from ..effort import is_within
+from ..effort import Effort, is_within
+from ..own_effort import most_of
 from ..own_fields import OwnField
 from ..request import Request
 from .levels import is_offered, nearest_level
@@ -34,26 +39,75 @@ def _lowered(own: OwnField, limit: EffortTier, request: Request) -> OwnField | N
         return own
     if own.kind == "budget":
         most = request.caps.budget_for(limit)
-        return own if 0 < own.value <= most else own.with_tokens(most, request.caps)
+        return own if 0 < own.tokens <= most else own.with_tokens(most, request.caps)
     if own.setting is None:
-        return own if own.means else nearest_level(own, limit, request)
+        is_safe = own.means or is_within(most_of(own, request), limit)
+        return own if is_safe else nearest_level(own, limit, request)
     # A word that is only tolerated runs as some other level, which may be above the ceiling.
     if is_within(own.setting, limit) and is_offered(own, request):
         return own
     nearest = nearest_level(own, own.setting, request)
-    would_break = (
-        nearest and is_within(own.setting, limit) and not is_within(nearest.setting, limit)
+    would_raise = (
+        nearest
+        and nearest.setting
+        and tier_of_setting(nearest.setting) >= tier_of_setting(own.setting)
     )
-    if nearest and would_break and request.find("tolerated", "level", squeezed(own.value)):
+    if nearest and would_raise and request.find("tolerated", "level", squeezed(own.value)):
         return nearest._replace(value=own.value)
     return nearest
 
 
+def costly_options(draft: Draft) -> None:
+    """Remove an option that spends more than its tier does, such as OpenAI's pro mode."""
+    for path, word in TABLE["effort"]["above_their_tier"].items() if draft.request.ceiling else ():
+        for found in draft.outline.at(draft.caps.shape.under_root(path)):
+            if squeezed(str(found.value)) == word and not draft.is_removed(found.path):
+                draft.remove(found.path, "it spends more than your ceiling allows")
+                text = f"{path} {word} is removed under your ceiling; to keep it, lift the ceiling"
+                draft.note(Code.CLAMPED, text)
+
+
 def over_ceiling(draft: Draft) -> None:
     """Say so if the request may still run above the ceiling."""
-    limit, at_most = draft.request.ceiling, draft.in_force.at_most
-    if limit and not is_within(at_most, limit):
-        why = f"the model's lowest tier is {at_most}"
-        if at_most is None:
-            why = "nothing here limits how much it thinks"
+    limit = draft.request.ceiling
+    if limit and (why := why_over(limit, draft)):
         draft.note(Code.OVER_CEILING, f"your ceiling of {limit} cannot be kept, as {why}")
+
+
+def why_over(limit: EffortTier, draft: Draft) -> str:
+    """Why the draft's effort may run above a ceiling, or nothing if it cannot."""
+    effort, answers = draft.in_force, draft.outline.answers
+    if effort.at_most is None:
+        return "nothing here limits how much it thinks; use another model"
+    if not is_within(effort.at_most, limit):
+        return f"the model's lowest tier is {effort.at_most}"
+    if answers.get("case-twin"):
+        return "some hosts obey an effort field in another letter case; write it in lower case"
+    if not all(
+        is_within(_runs_at(effort, caps), limit) for caps in answers.get("fallback-models", ())
+    ):
+        return "a model that the request may fall back to can run above it; remove that model"
+    return ""
+
+
+def _runs_at(effort: Effort, other: Capabilities) -> Setting | None:
+    """The most that another model makes of this effort."""
+    if not other.reasons or (effort.tier is False and other.off):
+        return False
+    if effort.tier is not None:
+        return clamp(tier_of_setting(effort.tier), other)
+    return False if other.off_by_default and not effort.values else other.default
+
+
+def case_twin_question(caps: Capabilities) -> Question:
+    """Whether a key is an effort field's in another case. Servers written in Go read it as that."""
+    paths = [split(path) for form in caps.formats if not form.protobuf for path in form.paths]
+    keys = {key for path in paths for key in path}
+
+    def has_twin(node: Body) -> bool:
+        return any(key not in keys and str(key).lower() in keys for key in node)
+
+    def ask(body: Body) -> bool:
+        return has_twin(body) or any(has_twin(as_mapping(body[key])) for key in keys if key in body)
+
+    return Question((caps.shape.turns, *caps.shape.marks, *keys), ask)

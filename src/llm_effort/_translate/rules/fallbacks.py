@@ -1,6 +1,6 @@
 """Keeps a ceiling on the other models that a request may fall back to.
 
-Anthropic's `fallbacks` entries can each set an effort of their own. A gateway's `models` list
+Anthropic's `fallbacks` entries can each set an effort of their own. A list of plain ids
 cannot, so there the whole request gets the lowest of their ceilings.
 """
 
@@ -11,7 +11,7 @@ from typing import Any
 from ..._base.tiers import SETTING_WORDS, EffortTier, squeezed, tier_of_setting
 from ..._body.edits import Edit, Tree, combine, nest
 from ..._body.nodes import Body, as_list, as_mapping, as_word, find, split
-from ..._body.outline import Question
+from ..._body.outline import OTHER, Question, summarise
 from ..._core.capabilities import Capabilities, clamp, lowest
 from ..._core.formats import TABLE, Format
 from ..._registry.ids import MAX_ID
@@ -27,15 +27,18 @@ def _is_id(model: object) -> bool:
     return isinstance(model, str) and len(model.strip()) > 0 and len(model) <= MAX_ID
 
 
-def ceiling_question(caps_of: CapabilitiesOf) -> Question:
-    """The lowest ceiling among the ids that a gateway may route to."""
+def models_question(caps_of: CapabilitiesOf) -> Question:
+    """The capabilities of the ids that a gateway may pass the request on to as it is."""
 
     def ask(body: Body) -> Hashable:
-        return lowest(
-            caps_of(model).ceiling for model in as_list(body.get(ID_LIST)) if _is_id(model)
-        )
+        ids = [*as_list(body.get(ID_LIST))]
+        for entry in as_list(body.get(ENTRIES)):
+            # LiteLLM takes plain ids, or a table from each model to its own list of them.
+            lists = () if "model" in as_mapping(entry) else as_mapping(entry).values()
+            ids += (entry, *(model for listed in lists for model in as_list(listed)))
+        return frozenset(caps_of(model) for model in ids if _is_id(model))
 
-    return Question((ID_LIST,), ask)
+    return Question((ID_LIST, ENTRIES), ask)
 
 
 def fallbacks(draft: Draft) -> None:
@@ -43,7 +46,7 @@ def fallbacks(draft: Draft) -> None:
     if (ENTRIES,) in draft.outline:
         in_force = tier_of_setting(draft.effort.tier) if draft.effort.tier else None
         repair = partial(_lowered_entries, in_force, draft.caps, draft.request.endpoint.others)
-        draft.repairs.append(ListRepair((ENTRIES,), repair))
+        draft.repairs.append(ListRepair("fallbacks", (ENTRIES,), repair))
 
 
 def _lowered_entries(
@@ -86,6 +89,6 @@ def _lowered_level(
 
 
 def _lowered_budget(entry: Body, form: Format, most: int) -> Tree:
-    tokens = find(entry, split(form.budget))
-    is_above = isinstance(tokens, int) and tokens > most
+    tokens: Any = summarise(find(entry, split(form.budget)), "", frozenset())
+    is_above = tokens not in (None, OTHER) and (type(tokens) is not int or not 0 <= tokens <= most)
     return nest(split(form.budget), Edit(most, _REASON)) if is_above else {}

@@ -12,4 +12,4 @@ def history(draft: Draft) -> None:
         repair = repair_named(name, caps.shape)
         modes = caps.modes_at(False if effort.at_most is False else effort.tier)
         if (draft.request.conditions | modes).issuperset(words_in(repair.when)):
-            draft.repairs.append(ListRepair((caps.shape.turns,), repair.edits))
+            draft.repairs.append(ListRepair(name, (caps.shape.turns,), repair.edits))

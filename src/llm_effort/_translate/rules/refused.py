@@ -11,6 +11,8 @@ from ..._core.formats import VISIBLE
 from ..._core.removals import Removal, refused_in
 from ..draft import Draft, ListRepair
 
+_LEFT_OUT = "left out beside an effort of ours, though the host would let it pass"
+
 
 def refused(draft: Draft) -> None:
     """Remove the refused fields and sampling parameters, and name those that will be missed."""
@@ -19,8 +21,11 @@ def refused(draft: Draft) -> None:
         for found in draft.outline.at(removal.path):
             if not _applies(removal, found, draft):
                 continue
+            if _is_tolerated(removal, draft):
+                removal = removal._replace(reason=_LEFT_OUT)
             if found.value == SOME_ITEMS:
-                draft.repairs.append(ListRepair(found.path, partial(_other_items, removal)))
+                repair = partial(_other_items, removal)
+                draft.repairs.append(ListRepair(removal.path, found.path, repair))
             else:
                 draft.remove(found.path, removal.reason)
             name = removal.parameter
@@ -51,18 +56,25 @@ def _applies(removal: Removal, found: Found, draft: Draft) -> bool:
         return False
     if removal.word and str(found.value) != removal.word:
         return False
-    return not (draft.effort.is_own and _passes(removal, found, draft))
+    effort = draft.effort
+    if _is_tolerated(removal, draft):
+        return bool(effort.values) and not effort.is_own
+    if found.value is None:
+        return not effort.is_own
+    return not _is_allowed(removal, found.value, draft)
 
 
-def _passes(removal: Removal, found: Found, draft: Draft) -> bool:
-    """Whether the host is known to let this value pass."""
-    request, name = draft.request, removal.parameter
-    if found.value is None or (name and request.find("tolerated", "parameter", name)):
-        return True
-    if not name or removal.when or not isinstance(found.value, int | float):
+def _is_tolerated(removal: Removal, draft: Draft) -> bool:
+    name = removal.parameter
+    return bool(name and draft.request.find("tolerated", "parameter", name))
+
+
+def _is_allowed(removal: Removal, value: object, draft: Draft) -> bool:
+    """A parameter's only value does nothing, so it stays only beside the caller's own effort."""
+    if not removal.parameter or removal.when or not isinstance(value, int | float):
         return False
-    ranges = (each.values for each in request.find("allowed", "parameter", name))
-    return any(least <= found.value <= most for least, most in ranges)
+    ranges = (each.values for each in draft.request.find("allowed", "parameter", removal.parameter))
+    return any(low <= value <= high and (low < high or draft.effort.is_own) for low, high in ranges)
 
 
 def _other_items(removal: Removal, items: Turns) -> Edit:

@@ -3,16 +3,15 @@
 import math
 
 from ..._base.notes import Code, Note
-from ..._base.tiers import MINIMAL, TIERS, EffortTier, Setting, setting_name, tier_of_budget
-from ..._core.capabilities import clamp
-from ..._core.patch import Budget
+from ..._base.tiers import MINIMAL, TIERS, EffortTier, Setting, setting_name
 from ..draft import Draft
 from ..own_fields import OwnField
 from ..writer import written
-from .budgets import least_for
+from .budgets import budget_in_force, least_for
 
-# Under a cap up to this size, reasoning usually uses it all and leaves an empty answer.
+# Under a cap up to this size, reasoning often uses it all and leaves an empty answer.
 _TINY_CAP = 999
+_SMALL_CAP = 4096  # The same, at xhigh and max.
 
 
 def room(draft: Draft) -> None:
@@ -64,22 +63,21 @@ def _fit_tier(draft: Draft) -> None:
 
 def _state_implied_budget(draft: Draft) -> None:
     """A host that assumes a budget for a model without tiers must be told a smaller one."""
-    caps, implied = draft.caps, draft.caps.implied_budget
-    if not implied or caps.tiers or not caps.wire.budget or draft.effort.budget:
+    implied = budget_in_force(draft)
+    if implied is None or draft.effort.budget:
         return
     cap = draft.request.cap
-    if draft.effort.is_own and cap <= implied and not _has_own_budget(draft):
+    if draft.effort.is_own and cap <= implied.tokens and not _has_own_budget(draft):
         draft.write(EffortTier.HIGH)
-    if cap != math.inf and not draft.effort.is_own:
-        budget = Budget(caps.shape.under_root(caps.wire.budget), implied, caps.least_budget)
-        draft.effort = draft.effort.with_budget(draft.effort.budget or budget, implied)
+    if cap != math.inf and not (draft.effort.is_own or draft.effort.budget):
+        draft.effort = draft.effort.with_budget(implied, implied.tokens, draft.caps)
 
 
 def _fit_own_budgets(draft: Draft) -> None:
     """The caller's own budget need only be below the cap, and only where the host says so."""
     fields, request = [*draft.effort.fields], draft.request
     for position, own in enumerate(fields):
-        if own.kind == "budget" and own.value > 0 and _is_tied_to_cap(own, draft):
+        if own.kind == "budget" and own.tokens > 0 and _is_tied_to_cap(own, draft):
             cap, least = request.cap, least_for(own, request)
             if cap <= least and _stops(draft):
                 return
@@ -103,11 +101,7 @@ def _fit_written_budget(draft: Draft) -> None:
     guessed = [own.name for own in effort.fields if not _is_tied_to_cap(own, draft)]
     if (share < budget.minimum and budget.path not in guessed and _stops(draft)) or not budget.path:
         return
-    tier, words = effort.tier, [str(value).lower() for value in effort.values.values()]
-    if isinstance(tier, EffortTier) and caps.word_for(tier) not in words:
-        tier = min(tier, clamp(tier_of_budget(share, caps.budgets), caps) or tier)
-    fitted = effort.with_budget(budget, share)
-    draft.effort = fitted._replace(tier=tier, at_most=tier or effort.at_most)
+    draft.effort = effort.with_budget(budget, share, caps)
 
 
 def _stops(draft: Draft) -> bool:
@@ -121,18 +115,20 @@ def _stops(draft: Draft) -> bool:
 
 def small_cap(draft: Draft) -> None:
     """A budget is fitted to the cap, but a level or a switch can use all of it on reasoning."""
-    effort = draft.effort
-    if effort.is_own or False in (effort.tier, effort.at_most) or not effort.values:
+    caps, effort, in_force = draft.caps, draft.effort, draft.in_force
+    if effort.is_own or False in (in_force.tier, in_force.at_most):
         return
+    limit = _SMALL_CAP if in_force.tier in (EffortTier.XHIGH, EffortTier.MAX) else _TINY_CAP
     small = [
         found.path[-1]
-        for path in draft.caps.shape.cap_paths
+        for path in caps.shape.cap_paths
         for found in draft.outline.at(path)
-        if type(found.value) in (int, float) and 0 < found.value <= _TINY_CAP
+        if type(found.value) in (int, float) and 0 < found.value <= limit
     ]
     if not small or (effort.budget and effort.budget.path):
         return
+    thinks = effort.values or (caps.known and caps.reasons and not caps.off_by_default)
     is_least = MINIMAL in map(str.lower, map(str, effort.values.values()))
-    if not (is_least or any(note.code == Code.NO_ROOM for note in effort.notes)):
+    if thinks and not (is_least or any(note.code == Code.NO_ROOM for note in effort.notes)):
         text = "under an output cap this small, reasoning often leaves an empty answer; raise"
         draft.note(Code.SMALL_CAP, f"{text} {small[0]}")

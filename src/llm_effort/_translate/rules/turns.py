@@ -51,9 +51,9 @@ def held_turns(draft: Draft) -> None:
     request, caps, setting = draft.request, draft.caps, draft.setting
     began_off = False in (_base(draft), setting_in(held.first, caps))
     if not _may_stay(held, draft) or (draft.effort.tier is False and not began_off):
-        draft.repairs.append(ListRepair((caps.shape.turns,), dropping(caps)))
+        draft.repairs.append(ListRepair("drop-turns", (caps.shape.turns,), dropping(caps)))
         return
-    draft.repairs.append(ListRepair((caps.shape.turns,), clamping(request)))
+    draft.repairs.append(ListRepair("clamp-turns", (caps.shape.turns,), clamping(request)))
 
     last = setting_in(held.last, caps)
     word = turn_word(last, request)
