@@ -34,7 +34,7 @@ def test_a_pages_examples_run(page, server, sdk_environment, tmp_path, monkeypat
     monkeypatch.chdir(tmp_path)
 
     names, calls = {"__name__": "example"}, 0
-    for kind, code in re.findall(r"^```(\w+)\n(.*?)^```", read(page), re.M | re.S):
+    for kind, code in re.findall(r"^```([\w ]+)\n(.*?)^```", read(page), re.M | re.S):
         if kind == "pycon":
             test = doctest.DocTestParser().get_doctest(code, names, page.name, str(page), 0)
             assert doctest.DocTestRunner().run(test, clear_globs=False).failed == 0
@@ -42,6 +42,8 @@ def test_a_pages_examples_run(page, server, sdk_environment, tmp_path, monkeypat
         elif kind == "python":
             exec(code, names)
             calls += len(re.findall(r"client\.[\w.]*(?:create|content|converse|chat)\(", code))
+        elif kind == "python proxy":  # `nox -s proxy` runs it inside LiteLLM's proxy.
+            compile(code, page.name, "exec")
         elif kind == "toml":
             Path("models.toml").write_text(code, encoding="utf-8")
         else:

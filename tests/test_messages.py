@@ -28,7 +28,7 @@ BUILTIN = Registry.builtin()
         (lambda: translate_kwargs({"extra_body": 5}, "o3", "low"), "extra_body must be a mapping, not 5"),
         (lambda: to_reasoning_effort(None, capabilities_for("o3")), "a mapper needs a tier or False; without one, use translate_request"),
         (lambda: BUILTIN.with_catalog(5), "the catalog must be parsed JSON or an SDK's model list, not 5"),
-        (lambda: BUILTIN.with_catalog({"a": 1}), "the catalog is not from Anthropic's Models API, OpenRouter's model list or models.dev"),
+        (lambda: BUILTIN.with_catalog({"a": 1}), "the catalog is not from Anthropic's Models API, OpenRouter's model list, models.dev or LiteLLM's /model/info"),
         (lambda: BUILTIN.with_rejection("o3", "x" * 100_001), "the message is 100,001 characters long; the limit is 100,000"),
         (lambda: BUILTIN.with_model("a", like="b"), "row 'a': like: 'b' is not a model in the table; use an id such as those in docs/models.md, or give tiers"),
         (lambda: BUILTIN.with_model("a", pins={"top_p": "x"}), "row 'a': pins: it must be a number, not 'x'"),

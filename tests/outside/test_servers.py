@@ -5,19 +5,13 @@ from a translated request, which shows whether the effort arrived.
 """
 
 import hashlib
-import os
-import socket
-import subprocess
-import time
-from contextlib import contextmanager, suppress
 
 import gguf
-import httpx2
 import numpy
 import pytest
+from programs import SETTINGS, free_port, running
 from support import USER, send
 
-SETTINGS = [False, "low", "medium", "high", "xhigh", "max"]
 BODIES = {
     "openai-chat": ("/v1/chat/completions", {"messages": [USER], "max_tokens": 1}),
     "openai-responses": ("/v1/responses", {"input": "Hi", "max_output_tokens": 1}),
@@ -57,32 +51,6 @@ def model_file(tmp_path_factory):
     writer.write_tensors_to_file()
     writer.close()
     return path
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
-@contextmanager
-def running(command, port, ready, log, **env):
-    """A client for a server, which is stopped afterwards."""
-    with (
-        log.open("wb") as output,
-        subprocess.Popen(
-            command, env={**os.environ, **env}, stdout=output, stderr=output
-        ) as server,
-        httpx2.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60) as client,
-    ):
-        try:
-            for _ in range(300):
-                with suppress(httpx2.TransportError):
-                    if client.get(ready).is_success:
-                        break
-                time.sleep(0.1)
-            yield client
-        finally:
-            server.terminate()
 
 
 # ---- llama.cpp ----
@@ -125,7 +93,7 @@ def test_llama_cpp_gets_the_switch_and_the_level(llama, api):
 
 def test_llama_cpp_gets_a_templates_own_variable(llama):
     seen = [variables_at_llama(llama, "openai-chat", "Kimi-K3", s)["k3"] for s in SETTINGS]
-    assert seen == ["low", "low", "low", "high", "high", "max"]
+    assert seen == ["", "low", "low", "high", "high", "max"]
 
 
 def test_at_an_unknown_url_the_callers_switch_still_works(llama):

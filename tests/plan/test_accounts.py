@@ -142,7 +142,7 @@ def test_with_no_tier_under_a_ceiling_of_low(model, provider, base, before, afte
         ("gpt-5.5", "litellm", {"think": "low"}, False, {"think": False, **flat("none")}, "False", []),
         ("gpt-5.9", LOCAL, {"enable_thinking": True}, False, {"enable_thinking": False}, "False", None),
         ("gpt-7", LOCAL, flat("none"), False, flat("none"), "False", None),
-        (HAIKU, "litellm", {"thinking": {"type": "disabled", "budget_tokens": 9}, "max_tokens": 2000}, "low", {**budget(1500), **flat("low"), "max_tokens": 2000}, "low", None),
+        (HAIKU, "litellm", {"thinking": {"type": "disabled", "budget_tokens": 9}, "max_tokens": 2000}, "low", {**budget(1500), "max_tokens": 2000}, "low", None),
     ],
 )
 def test_the_callers_own_fields_report_the_tier_that_they_get(model, provider, before, setting, after, tier, notes):

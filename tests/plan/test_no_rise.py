@@ -82,7 +82,7 @@ def test_a_budget_beside_a_level_keeps_its_size():
 def test_a_budget_of_0_becomes_the_least_that_a_model_has():
     body, where = {**CHAT, "thinking_budget": 0}, {"ceiling": "low", **LITELLM}
     assert send(body, "o3", None, **where) == {**CHAT, "reasoning_effort": "low"}
-    assert send(body, "qwen3-32b", None, **where) == body
+    assert send(body, "gpt-5.5", None, **where) == body
 
 
 def test_a_budget_that_the_cap_has_cut_reports_its_new_tier():

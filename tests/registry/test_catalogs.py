@@ -280,3 +280,64 @@ def test_a_thinking_variant_takes_its_siblings_levels_and_a_later_catalog_keeps_
     assert added(CHAT, "a/x1:thinking", "max", registry=registry) == {
         "reasoning": {"effort": "low"}
     }
+
+
+def deployment(alias, model, **info):
+    return {"model_name": alias, "litellm_params": {"model": model}, "model_info": info}
+
+
+PROXY = BUILTIN.with_catalog(
+    {
+        "data": [
+            deployment("fast", "anthropic/claude-haiku-4-5"),
+            deployment("fast", "bedrock/us.anthropic.claude-haiku-4-5-20251001-v1:0"),
+            deployment("gpt-4o", "openai/gpt-5.5"),
+            deployment("o3", "openai/o3"),
+            deployment("team/prod", "azure/prod-eu", base_model="azure/gpt-5.5"),
+            deployment("mixed", "openai/o3"),
+            deployment("mixed", "openai/gpt-4o"),
+            deployment("anthropic/*", "anthropic/*"),
+        ]
+    }
+)
+
+
+@pytest.mark.parametrize(
+    ("model", "provider", "fields"),
+    [
+        ("fast", "litellm", {"thinking": {"type": "enabled", "budget_tokens": 32768}}),
+        ("gpt-4o", "https://llm.example/v1/", {"reasoning_effort": "xhigh"}),
+        ("gpt-4o", "openai", {}),
+        ("o3", None, {"reasoning_effort": "high"}),
+        ("team/prod", None, {"reasoning_effort": "xhigh"}),
+    ],
+)
+def test_a_proxys_alias_gets_its_real_models_effort(model, provider, fields):
+    assert explain_request({}, model, "max", provider=provider, registry=PROXY).body == fields
+
+
+def test_an_alias_for_several_models_stays_unknown_and_ceilings_reach_the_others():
+    assert not capabilities_for("mixed", provider="litellm", registry=PROXY).known
+    assert capabilities_for("team/prod", registry=PROXY).provider == "litellm"
+    for pattern in ("gpt-5.5", "team/*"):
+        capped = PROXY.with_model(pattern, ceiling="low")
+        assert str(explain_request({}, "team/prod", "max", registry=capped).tier) == "low"
+
+
+@pytest.mark.parametrize(
+    "entry", [{"id": "o3", "object": "model", "owned_by": "openai"}, {"model_group": "fast"}]
+)
+def test_a_list_that_states_nothing_is_no_catalog(entry):
+    with pytest.raises(ValueError, match="LiteLLM's /model/info"):
+        BUILTIN.with_catalog({"data": [entry]})
+
+
+@pytest.mark.parametrize("model", ["Qwen/Qwen3.5-9B", "acme/new"])
+@pytest.mark.parametrize(
+    "regions", [("siliconflow", "siliconflow-cn"), ("siliconflow-cn", "siliconflow")]
+)
+def test_one_regions_listing_takes_no_control_from_anothers(model, regions):
+    entries = [{"reasoning": False}, {"reasoning": True, "reasoning_options": [{"type": "toggle"}]}]
+    data = {name: {"models": {model: entry}} for name, entry in zip(regions, entries, strict=True)}
+    where = {"provider": "siliconflow", "registry": BUILTIN.with_catalog(data)}
+    assert explain_request({}, model, False, **where).body == {"enable_thinking": False}

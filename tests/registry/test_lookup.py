@@ -162,7 +162,7 @@ def test_an_open_api_that_the_table_lacks_on_a_host_gets_its_plain_shape():
 def test_an_unknown_model_gets_the_tier_on_a_gateway_alone():
     body = {**CHAT, "reasoning_effort": "low"}
     assert added(body, "acme/x1", "max", provider="openrouter") == {"reasoning": {"effort": "max"}}
-    for provider in (None, "openai", "vllm", "https://llm.example/v1"):
+    for provider in (None, "openai", "ollama", "https://llm.example/v1"):
         result = explain_request(CHAT, "acme-x1", "max", provider=provider)
         assert (result.body, result.tier, result.changes) == (CHAT, None, ())
         assert "no effort is sent; describe it with register_model('acme-x1'" in str(result)

@@ -155,6 +155,9 @@ MESSAGES = Api(
             lambda body: interleaves(body.get("betas")) or interleaves(body.get("anthropic_beta")),
         ),
         "invoke-model": is_set("anthropic_version"),
+        "no-invoke-model": Question(
+            ("anthropic_version",), lambda body: body.get("anthropic_version") is None
+        ),
         "thread-without-turns": constant(False),  # Only an attached client can know.
     },
     repairs={

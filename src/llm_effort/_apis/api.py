@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from .._base.schema import EMPTY
-from .._body.edits import Tree
+from .._body.edits import Edit, Tree
 from .._body.nodes import Path
 from .._body.outline import Question
 
@@ -15,11 +15,11 @@ Turn: TypeAlias = Mapping[str, Any]
 class Repair(NamedTuple):
     """A fix to a conversation that rows switch on by name.
 
-    `edits` takes the turns and returns the edits that they need, by position. `when` is written
+    `edits` takes the turns and returns their edits by position, or one for all. `when` is written
     like a key of a row's `refuses`, such as "thinking+tools".
     """
 
-    edits: Callable[[Turns], Tree]
+    edits: Callable[[Turns], Tree | Edit]
     when: str = "always"
 
 
@@ -29,6 +29,7 @@ class EffortTurn(NamedTuple):
     name: str  # What a row's `outranked_by` calls it.
     blank: Mapping[str, Any]  # The item without its effort. Its first entry identifies it.
     effort: Path
+    instead: Path = ()  # What it may hold in place of an effort, and never beside one.
     beta: str = ""
     may_be_adjacent: bool = False
     may_be_off: bool = False
@@ -70,6 +71,7 @@ class Api(NamedTuple):
     root: str = ""  # The object that holds the model's own fields, if it is not the body.
     extensible: bool = False  # Hosts add fields of their own under the root.
     effort_varies: bool = False  # Hosts also differ in where the effort goes.
+    foreign: tuple[str, ...] = ()  # Another API's effort fields, which no host reads on this one.
 
     conditions: Mapping[str, Question] = EMPTY  # How to tell each. One left out never holds.
     repairs: Mapping[str, Repair] = EMPTY

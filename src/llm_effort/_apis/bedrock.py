@@ -11,7 +11,6 @@ from .conditions import forced_tool_questions, is_set
 from .turns import (
     EMPTIED,
     UNREADABLE,
-    UNSIGNED,
     each_reply,
     prefill_question,
     role_of,
@@ -25,10 +24,12 @@ _JOINED = "the host refuses two user turns in a row, so they are joined"
 
 def _is_unsigned(block: Turn) -> bool:
     text = "reasoningContent" in block and find(block, ("reasoningContent", "reasoningText"))
-    return bool(text) and not find(text, ("signature",))
+    return bool(text) and (not find(text, ("signature",)) or find(text, ("text",)) is None)
 
 
-_drop_unsigned = without_blocks(_is_unsigned, UNSIGNED)
+_drop_unsigned = without_blocks(
+    _is_unsigned, Edit(ABSENT, "the host refuses reasoning that has no signature or no text")
+)
 _drop_reasoning = without_blocks(lambda block: "reasoningContent" in block, UNREADABLE)
 
 

@@ -43,6 +43,7 @@ CONDITIONS = {
     "versioned": Condition("API version 2026-10-21"),
     "interleaved": Condition("the interleaved-thinking beta"),
     "invoke-model": Condition("an anthropic_version in the body"),
+    "no-invoke-model": Condition("no anthropic_version in the body"),
     "thread-without-turns": Condition("a thread that began without the beta for effort turns"),
     "managed-context": Condition("pro mode, several agents, or automatic truncation or compaction"),
 }

@@ -1,13 +1,15 @@
 """OpenAI's Responses API, whose history is a flat list of items."""
 
 from collections.abc import Callable
+from itertools import groupby
+from typing import Any
 
 from .._body.edits import Edit, Tree
 from .._body.nodes import ABSENT, Body, as_list, as_mapping, find
 from .._body.outline import Question
 from .api import Api, EffortTurn, Repair, Turn, Turns
 from .conditions import USUAL_QUESTIONS
-from .turns import UNREADABLE
+from .turns import PADDED, UNREADABLE, role_of
 
 _CALLS = ("function_call", "custom_tool_call")
 _UNSTORED = Edit(ABSENT, "with store false, the host cannot find reasoning by its id")
@@ -51,6 +53,28 @@ def _drop_text(item: Turn) -> Tree | Edit | None:
     return {"content": _FOREIGN} if item.get("encrypted_content") else _FOREIGN
 
 
+def _is_the_models(item: object) -> bool:
+    return find(item, ("role",)) == "assistant" or find(item, ("type",)) in ("reasoning", *_CALLS)
+
+
+def _lead_with_reasoning(items: Turns) -> Tree | Edit:
+    """Have each of the model's steps since the last user turn start with a reasoning item."""
+    start = len(items)
+    while start and role_of(items, start - 1) != "user":
+        start -= 1
+    mended: list[Any] = []
+    for is_a_step, run in groupby(items[start:], _is_the_models):
+        step = [*run]
+        if is_a_step:
+            step.sort(key=lambda item: find(item, ("type",)) != "reasoning")
+        if is_a_step and find(step[0], ("type",)) != "reasoning":
+            # Empty text is refused, and the model starts to copy a filler that never changes.
+            text = {"type": "reasoning_text", "text": f"Step {start + len(mended)}."}
+            step.insert(0, {"type": "reasoning", "summary": [], "content": [text]})
+        mended += step
+    return {} if mended == [*items[start:]] else Edit([*items[:start], *mended], PADDED)
+
+
 def _manages_context(body: Body) -> bool:
     """Whether the host may itself rewrite or fork the history, which would lose effort turns."""
     edits = as_list(body.get("context_management"))
@@ -76,6 +100,7 @@ RESPONSES = Api(
     cap_paths=("max_output_tokens",),
     sampling={"logprobs": ("logprobs", "include[message.output_text.logprobs]")},
     extensible=True,
+    foreign=("reasoning_effort",),
     conditions={
         **USUAL_QUESTIONS,
         "managed-context": Question(
@@ -84,6 +109,7 @@ RESPONSES = Api(
     },
     repairs={
         "drop-unstored": Repair(_mending_reasoning(_drop_unstored), "unstored"),
+        "lead-with-reasoning": Repair(_lead_with_reasoning, "thinking+tools"),
         "drop-reasoning-text": Repair(_mending_reasoning(_drop_text)),
     },
     forget_reasoning=_mending_reasoning(lambda item: UNREADABLE),
@@ -92,6 +118,7 @@ RESPONSES = Api(
             name="configuration-update",
             blank={"type": "configuration_update"},
             effort=("reasoning", "effort"),
+            instead=("reasoning", "experimental", "persistent"),
             may_be_off=True,
             unless=("managed-context",),
             unseen_after=("previous_response_id", "conversation"),

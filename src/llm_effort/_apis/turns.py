@@ -67,6 +67,11 @@ def prefill_question(key: str, is_prefill: Callable[[Turn, Body], bool]) -> Ques
     return Question((key,), ask)
 
 
+def holds_instead(turn: object, kind: EffortTurn) -> bool:
+    """Whether an effort turn sets something that rules an effort out."""
+    return bool(kind.instead and find(turn, kind.instead))
+
+
 def find_effort_turns(turns: Turns, kinds: tuple[EffortTurn, ...]) -> dict[int, EffortTurn]:
     """The positions of a conversation's effort turns, each with its kind."""
     key, mark = next(iter(kinds[0].blank.items()))
@@ -75,6 +80,6 @@ def find_effort_turns(turns: Turns, kinds: tuple[EffortTurn, ...]) -> dict[int, 
         fields = turn if type(turn) is dict else as_mapping(turn)
         if fields.get(key) == mark:
             for kind in kinds:
-                if find(fields, kind.effort) is not None:
+                if find(fields, kind.effort) is not None or holds_instead(fields, kind):
                     found[position] = kind
     return found

@@ -51,7 +51,14 @@ from .restrictions import Restrictions
 
 _TURN_NAMES = dict.fromkeys(kind.name for api in APIS.values() for kind in api.effort_turns)
 _GROUPS = {"sampling": SAMPLING, "any-level": (MINIMAL, *(tier.value for tier in TIERS))}
-_TOLERABLE = (*_GROUPS, *chain(*_GROUPS.values()), "level", "budget", "small-budget", *CONDITIONS)
+_TOLERABLE = (
+    *_GROUPS,
+    *chain(*_GROUPS.values()),
+    "level",
+    "budget",
+    "small-budget",
+    *CONDITIONS,
+)
 
 
 def _tolerated(value: object) -> tuple[str, ...]:
@@ -217,6 +224,7 @@ class Capabilities:
             on=kept(form.on),
             with_budget=kept(form.with_budget),
             off=kept(form.off),
+            tiers=FrozenMap({tier: kept(values) for tier, values in form.tiers.items()}),
         )
 
     @cached_property

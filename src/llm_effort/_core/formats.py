@@ -1,21 +1,22 @@
 """Formats say where a host reads the effort. The vocabulary is every such place on any host.
 
-A format can use three kinds of field. A *level* is a word such as "high", a *budget* is a number
-of thinking tokens, and a *switch* only turns reasoning on or off.
+Most formats use three kinds of field. A *level* is a word such as "high", a *budget* is a number
+of thinking tokens, and a *switch* only turns reasoning on or off. A fourth kind, a *mark*, holds a
+value of the host's own for each tier.
 """
 
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property, lru_cache
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
 
 from attrs import asdict, frozen
 
 from .._apis import APIS
 from .._base.errors import ArgumentError, wrong_type
 from .._base.schema import EMPTY, FrozenMap, choose, one_of, one_or_more, packaged, structure_fields
-from .._base.tiers import SETTING_WORDS, squeezed
+from .._base.tiers import SETTING_WORDS, EffortTier, squeezed
 from .._body.nodes import ABSENT, snake_case, split
 from .._body.outline import Watch, watch_for
 
@@ -68,6 +69,9 @@ class Format:
     budget: _Path = ""
     on: _Values = EMPTY
     off: _Values = EMPTY
+    tiers: Mapping[EffortTier, _Values] = (
+        EMPTY  # Any values, for a host that has no word or budget.
+    )
     with_budget: _Values = EMPTY  # Takes the place of `on` beside a budget.
     any_level: bool = False  # A level is also how a model without tiers is switched on.
     exclusive: bool = False  # Two levels or budgets in one request are refused.
@@ -83,7 +87,8 @@ class Format:
     @property
     def paths(self) -> tuple[str, ...]:
         """Every field that it writes."""
-        paths = (*self.level, self.budget, *self.on, *self.with_budget, *self.off)
+        marks = (path for values in self.tiers.values() for path in values)
+        paths = (*self.level, self.budget, *marks, *self.on, *self.with_budget, *self.off)
         return tuple(dict.fromkeys(filter(None, paths)))
 
 
@@ -110,21 +115,29 @@ def resolve(form: "str | Format") -> Format:
     return _builtin(form) if isinstance(form, str) else form
 
 
+Kind: TypeAlias = Literal["switch", "level", "budget", "mark"]
+
+
 class EffortField(NamedTuple):
     """A field in which some host reads an effort, with its values for on and off if it has any."""
 
     path: str
-    kind: Literal["switch", "level", "budget"]
+    kind: Kind
     on: Any = ABSENT
     off: Any = ABSENT
     is_enum: bool = False  # A number in it stands for a level, and hosts differ on which.
+    marks: tuple[tuple[EffortTier, Any], ...] = ()  # A mark's value at each tier.
 
 
-_ROOTS = sorted({f"{api.root}." if api.root else "" for api in APIS.values()})
+# Some programs put an SDK's keyword for further fields into the body itself.
+LITERAL_EXTRA = "extra_body"
+_ROOTS = sorted(
+    {f"{api.root}." if api.root else "" for api in APIS.values()} | {f"{LITERAL_EXTRA}."}
+)
 
 
 def everywhere(paths: Iterable[str]) -> Iterator[str]:
-    """The paths at the top of a body, and again wherever an API nests a model's own fields."""
+    """The paths at the top of a body, and again wherever a model's own fields may be nested."""
     return (root + path for path in paths for root in _ROOTS)
 
 
@@ -141,21 +154,20 @@ class Vocabulary:
         for form in self.formats:
             for path in form.paths:
                 name = snake_case(path)
-                known = fields.get(name) or EffortField(
-                    path, _kind(path, form), is_enum=form.protobuf and path in form.level
-                )
+                known = fields.get(name) or field_in(form, path)
                 on = form.on.get(path, ABSENT) if known.on is ABSENT else known.on
                 off = form.off.get(path, ABSENT) if known.off is ABSENT else known.off
                 fields[name] = known._replace(on=on, off=off)
-        return {root + name: f for name, f in fields.items() for root in map(snake_case, _ROOTS)}
+        nested = {snake_case(root) + name: f for name, f in fields.items() for root in _ROOTS}
+        return nested | fields
 
     @cached_property
     def words(self) -> frozenset[str]:
         """Every word that these fields are known to take, squeezed."""
-        tables = (table for form in self.formats for table in (form.on, form.with_budget, form.off))
+        tables = (t for f in self.formats for t in (f.on, f.with_budget, f.off, *f.tiers.values()))
         values = (value for table in tables for value in table.values() if isinstance(value, str))
         more = [*TABLE["effort"]["off_words"], *TABLE["effort"]["on_words"]]
-        more += TABLE["effort"]["above_their_tier"].values()
+        more += TABLE["effort"]["option_words"]
         return frozenset(map(squeezed, (*values, *more, *SETTING_WORDS)))
 
     @cached_property
@@ -188,8 +200,13 @@ class Vocabulary:
         return frozenset(keys)
 
 
-def _kind(path: str, form: Format) -> Literal["switch", "level", "budget"]:
-    return "level" if path in form.level else "budget" if path == form.budget else "switch"
+def field_in(form: Format, path: str) -> EffortField:
+    """What one format says about one of its fields."""
+    marks = tuple((tier, values[path]) for tier, values in form.tiers.items() if path in values)
+    kind: Kind = "level" if path in form.level else "budget" if path == form.budget else "switch"
+    on, off = form.on.get(path, ABSENT), form.off.get(path, ABSENT)
+    is_enum = form.protobuf and kind == "level"
+    return EffortField(path, "mark" if marks else kind, on, off, is_enum, marks)
 
 
 @lru_cache(maxsize=16)

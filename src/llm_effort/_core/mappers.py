@@ -85,7 +85,8 @@ def _writes_for(setting: Setting, caps: Capabilities) -> _Writes:
     if setting is False or setting == MINIMAL:
         return _least(tier, caps)
 
-    level, reason = level_writes(caps.word_for(tier), form), f"effort {tier}"
+    level = {**level_writes(caps.word_for(tier), form), **form.tiers.get(tier, {})}
+    reason = f"effort {tier}"
     if not caps.budgets:
         return _Writes(tier, {**form.on, **level}, reason)
     if not form.budget:  # The host turns the level into a budget, whose minimum must still fit.
@@ -103,7 +104,8 @@ def _least(lowest: EffortTier, caps: Capabilities) -> _Writes:
         values = {**form.with_budget, form.budget: tokens}
         return _Writes(lowest, values, reason, tokens if caps.off else None)
     word = caps.least if isinstance(caps.least, str) and caps.least else caps.word_for(lowest)
-    return _Writes(lowest, {**form.on, **level_writes(word, form)}, reason)
+    values = {**form.on, **level_writes(word, form), **form.tiers.get(lowest, {})}
+    return _Writes(lowest, values, reason)
 
 
 def can_switch_on(caps: Capabilities) -> bool:

@@ -59,6 +59,9 @@ def plain(text: str) -> str:
     text = re.sub(r"\\u([0-9a-fA-F]{4})", lambda code: chr(int(code[1], 16)), text).lower()
     text = re.sub(r"\\[nt]|\(default\)", " ", text)
     text = " ".join(re.sub("[\\\\\"'`‘’“”]", "", text).split())  # noqa: RUF001
+    text = re.sub(
+        r"(?<=[^\x00-\x7f])(?=[a-z])|(?<=[a-z])(?=[^\x00-\x7f])", " ", text
+    )  # Chinese has no spaces.
     text = re.sub(r"\[(\d*)\](?=\.)", r".\1", text)
     return re.sub(r"loc: ?[\[(]([\w, ]{1,200})[\])], ?msg: ?", _as_path, text)
 

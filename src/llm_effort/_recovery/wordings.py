@@ -3,10 +3,12 @@
 import re
 from collections.abc import Mapping
 from functools import cache
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from .._base.schema import EMPTY, packaged
 from .._base.tiers import MINIMAL, TIERS
+from .._core.formats import TABLE
 from .error_text import plain, strings_in
 
 _LADDER = {"none", MINIMAL, *(tier.value for tier in TIERS)}
@@ -46,6 +48,7 @@ class Finding(NamedTuple):
     is_qualified: bool = False  # It holds only for some other value, account or route.
     position: int | None = None  # That of the turn which it is about.
     only: float | None = None  # The one value that a parameter takes.
+    values: tuple[str, ...] = ()  # The words that it lists as accepted, if they are no levels.
     text: str = ""
 
 
@@ -118,6 +121,9 @@ def finding_in(message: str) -> Finding | None:
             if listing.levels:
                 found = Finding("levels", listing.quote, level=_refused_level(text))
                 return _with_details(found, wording, listing, text)
+        elif wording.kind == "values":
+            if listed := _accepted_values(text):
+                return _with_details(listed, wording, listing, text)
         elif matches := _matches(wording, text):
             named = {name: value for name, value in matches[0].groupdict().items() if value}
             numbers = {name: int(value) for name, value in named.items() if value.isdecimal()}
@@ -176,6 +182,19 @@ def _accepted_levels(text: str) -> _Listing:
     return _Listing()
 
 
+def _accepted_values(text: str) -> Finding | None:
+    """The text's list of the words that a switch or an option takes, if it has one."""
+    known = {*TABLE["effort"]["option_words"], *_OTHER_VALUES, "enabled", "disabled"}
+    for wording in (wording for wording in _wordings() if wording.kind in _LISTING_KINDS):
+        for cue in _matches(wording, text)[:_MOST_CUES]:
+            words = re.findall("[a-z_]+", text[cue.end() : cue.end() + 300])
+            words = [word for word in words if word not in _FILLER]
+            if listed := (*takewhile(known.__contains__, words),):
+                quote = text[max(cue.start() - 20, 0) : cue.end()]
+                return Finding("values", quote, values=listed)
+    return None
+
+
 def _list_at(text: str) -> tuple[frozenset[str], int]:
     """The values that a text starts with, and where the last one ends."""
     listed, end = set(), 0
@@ -199,7 +218,7 @@ def _is_about_effort(listed: frozenset[str], near: str) -> bool:
     about_else = "verbosity|quality|detail\\b|context_size|resolution|fidelity|priority"
     if re.search(about_else, near) and "effort" not in near:
         return False
-    is_named = bool(re.search("effort|reasoning|think|思考", near))
+    is_named = bool(re.search("effort|reasoning|think|思考|推理", near))
     if listed == {"max"} and not is_named:
         return False
     is_ladder = bool(listed & _LADDER - {"none"}) or listed == {"none", "default"}

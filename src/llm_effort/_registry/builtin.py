@@ -16,6 +16,8 @@ from .rows import Row
 _MAKERS: dict[str, list[str]] = packaged("makers")
 _FILES = {letters: maker for maker, listed in _MAKERS.items() for letters in listed}
 _OTHERS = "others"
+# Ids with one of these words share a prefix with the text models, but not their rules.
+_OF_ANOTHER_KIND = frozenset(("live", "realtime"))
 
 
 class Lineage(NamedTuple):
@@ -109,6 +111,8 @@ def _best(members: list[_Member], key: Callable[[_Member], Any]) -> list[_Member
 
 def _guess(new: Version) -> Lineage | None:
     """The nearest predecessor: in the family's newest shape, of the same line if there is one."""
+    if not _OF_ANOTHER_KIND.isdisjoint(f"{new.stem}{new.tail}".split("-")):
+        return None
     family = _families(_index_for(new.stem)).get(new.family, [])
     earlier = [member for member in family if member.version.number <= new.number]
     if not earlier:

@@ -8,36 +8,69 @@ from .._base.errors import ArgumentError, wrong_type
 from .._base.schema import FrozenMap
 from .._base.tiers import STANDARD_BUDGETS, TIERS
 from .._body.nodes import NO_FIELDS, as_list, as_mapping, find
-from .._core.capabilities import Capabilities
+from .._core.capabilities import Capabilities, Knowledge
+from .builtin import lineage
 from .hosts import BUILTIN_HOSTS, GATEWAY
 from .ids import MAX_ID
 from .levels import facts_from_levels
 from .rows import Row, parse_facts
 
 Known: TypeAlias = Callable[[str, str], Capabilities]  # What the table says of an id on a host.
+_PROXY = "litellm"
+_NO_CATALOG = (
+    "the catalog is not from Anthropic's Models API, OpenRouter's model list, models.dev or"
+    " LiteLLM's /model/info"
+)
+# An entry of a list that we can read has one of these. A bare list of ids says nothing.
+_TELLING_KEYS = frozenset(
+    (
+        "capabilities",
+        "display_name",
+        "reasoning",
+        "supported_parameters",
+        "pricing",
+        "litellm_params",
+    )
+)
 _MODELS_API = "anthropic"
 _MODELS_API_PLACES = ("anthropic-messages", "bedrock-converse")
 
 
 def catalog_rows(data: Any, known: Known) -> list[Row]:
-    """The rows in Anthropic's Models API, OpenRouter's model list or models.dev's api.json."""
+    """The rows in a list of models, or in models.dev's api.json."""
     listing = as_mapping(data)
     if data is None:
         return []
     if listing is NO_FIELDS:
         if isinstance(data, str | bytes) or not isinstance(data, Iterable):
             raise wrong_type("the catalog", "parsed JSON or an SDK's model list", data)
-        entries = [*data]
+        items = [*data]
     elif "data" in listing or "id" in listing:
-        entries = [*as_list(listing["data"])] if "data" in listing else [listing]
+        items = [*as_list(listing["data"])] if "data" in listing else [listing]
     elif listing and not any("models" in as_mapping(host) for host in listing.values()):
-        raise ArgumentError(
-            "the catalog is not from Anthropic's Models API, OpenRouter's model list or models.dev"
-        )
+        raise ArgumentError(_NO_CATALOG)
     else:
         return [*_from_models_dev(listing, known)]
-    rows = (_from_list_entry(as_mapping(entry), known) for entry in entries)
-    return [row for row in rows if row]
+    entries = [*map(as_mapping, items)]
+    named = [entry for entry in entries if _is_id(entry.get("id")) or entry.keys() - {"id"}]
+    if named and all(_TELLING_KEYS.isdisjoint(entry) for entry in named):
+        raise ArgumentError(_NO_CATALOG)
+    rows = (_from_list_entry(entry, known) for entry in entries)
+    return [*filter(None, rows), *_from_proxy(entries)]
+
+
+def _from_proxy(entries: list[Mapping[str, Any]]) -> Iterator[Row]:
+    """A row for each alias in LiteLLM's /model/info whose deployments are all one model."""
+    ids: dict[str, list[str]] = {}
+    for entry in entries:
+        alias: Any = entry.get("model_name")
+        real = find(entry, ("model_info", "base_model")) or find(entry, ("litellm_params", "model"))
+        if _is_id(alias) and _is_id(real):
+            ids.setdefault(alias.lower(), []).append(real)
+    for alias, reals in ids.items():
+        if len({lineage(real) for real in reals}) == 1:
+            home = None if lineage(alias) == lineage(reals[0]) and lineage(alias).rows else _PROXY
+            yield Row((alias,), like=reals[0], provider=home)
 
 
 def _is_id(model: object) -> bool:
@@ -108,11 +141,18 @@ def _from_models_api(capabilities: object, caps: Capabilities) -> dict[str, Any]
 def _from_models_dev(listing: Mapping[str, Any], known: Known) -> Iterator[Row]:
     # Where several hosts list an id that the table lacks, the first in the table is its home.
     for host in reversed([*BUILTIN_HOSTS]):
-        for name in (*host.names, host.name):
-            for model, entry in as_mapping(find(listing, (name, "models"))).items():
-                facts = _is_id(model) and _from_models_dev_entry(entry, known(model, host.name))
-                if row := _row(model, host.name, facts):
-                    yield row
+        regions = (as_mapping(find(listing, (name, "models"))) for name in (*host.names, host.name))
+        listed = [(model, entry) for region in regions for model, entry in region.items()]
+        reasoning = {model for model, entry in listed if find(entry, ("reasoning",))}
+        for model, entry in (pair for pair in listed if _is_id(pair[0])):
+            caps = known(model, host.name)
+            facts = _from_models_dev_entry(entry, caps)
+            # It is no host's own word, so it takes no control that another source has seen work.
+            has_control = caps.knowledge is Knowledge.SURE and (caps.tiers or caps.off)
+            if facts.get("reasons") is False and (has_control or model in reasoning):
+                continue
+            if row := _row(model, host.name, facts):
+                yield row
 
 
 def _from_models_dev_entry(entry: object, caps: Capabilities) -> dict[str, Any]:

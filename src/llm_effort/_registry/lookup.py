@@ -37,6 +37,7 @@ class Route:
     """An id and a host, resolved as far as they can be without a body."""
 
     __slots__ = (
+        "_alias",
         "_base",
         "_endpoints",
         "_is_assumed",
@@ -53,19 +54,21 @@ class Route:
         self.model = checked_id("model", model)
         self._tables = tables
         self._endpoints: dict[tuple[str, bool], Endpoint] = {}
-        self._stack, self._base = stack_for(self.model, tables)
         address = Address(provider) if isinstance(provider, str) else provider
         self._is_assumed = address is None
         self._only = address.apis if address else ()
-        hosts = tables.hosts
-        self._location = (
-            hosts.locate(address.provider) if address else Location(hosts[self._host()])
-        )
+        located = tables.hosts.locate(address.provider) if address else None
+        # A proxy's alias says nothing about the same id on a host that cannot be that proxy.
+        may_be_alias = located is None or located.host.passes_fields
+        self._alias = _alias_row(self.model, tables) if may_be_alias else None
+        self._stack, self._base = stack_for(self.model, tables, alias=self._alias)
+        self._location: Location = located or Location(tables.hosts[self._host()])
 
     def _host(self) -> str:
         """The host for an id that came without one."""
         model, user = self.model.lower(), self._stack.user
         as_written = [row for row in user if any(matches(model, p) for p in row.pattern)]
+        as_written[:0] = filter(None, [self._alias])
         if host := home_of(as_written) or self._tables.hosts.spelling(model):
             return host
         return GATEWAY if self._has_only_an_author() else self._stack.maker or ANY_HOST
@@ -73,7 +76,10 @@ class Route:
     def _has_only_an_author(self) -> bool:
         spelling = self._tables.hosts.spelling(self.model)
         return (
-            self._is_assumed and "/" in self.model and not (spelling or home_of(self._stack.user))
+            self._is_assumed
+            and "/" in self.model
+            and not (self._alias and self._alias.home)
+            and not (spelling or home_of(self._stack.user))
         )
 
     @property
@@ -182,7 +188,15 @@ def _level_in_id(model: str, stack: Stack, host: Provider) -> Row | None:
     return Row(facts=FrozenMap(facts))
 
 
-def stack_for(model: str, tables: "Tables", followed: tuple[Row, ...] = ()) -> tuple[Stack, str]:
+def _alias_row(model: str, tables: "Tables") -> Row | None:
+    """The catalog's row that says which model a proxy serves under this name."""
+    rows = tables.catalog.values_for([model.lower()]) if tables.catalog else ()
+    return next((row for row in reversed(rows) if row.like and model.lower() in row.pattern), None)
+
+
+def stack_for(
+    model: str, tables: "Tables", followed: tuple[Row, ...] = (), alias: Row | None = None
+) -> tuple[Stack, str]:
     """The rows for an id on any host, and the id that its chain of `like` rows ends in."""
     names = names_of(model) if tables.catalog or tables.user else ()
     user = [row for row in tables.user.values_for(names) if row not in followed]
@@ -194,6 +208,9 @@ def stack_for(model: str, tables: "Tables", followed: tuple[Row, ...] = ()) -> t
             # `like` takes the place of the broader rows, but their ceilings still hold.
             ceilings = (*stack.ceilings, *user[:position])
             return stack._replace(user=(*stack.user, *user[position:]), ceilings=ceilings), base
+    if alias and alias.like:
+        stack, base = stack_for(alias.like, tables, (*followed, *user))
+        return stack._replace(user=(*stack.user, *user)), base
     catalog = [row for row in tables.catalog.values_for(names) if _speaks_for(row, model)]
     return Stack(lineage(model), catalog=tuple(catalog), user=tuple(user)), model
 
@@ -201,4 +218,6 @@ def stack_for(model: str, tables: "Tables", followed: tuple[Row, ...] = ()) -> t
 def _speaks_for(listed: Row, model: str) -> bool:
     """A catalog's word that a model does not reason says nothing of its thinking variant."""
     is_variant = "thinking" in model.lower() and "thinking" not in listed.pattern[0]
-    return not (is_variant and any(f.get("reasons") is False for f in listed.on.values()))
+    return not (
+        listed.like or (is_variant and any(f.get("reasons") is False for f in listed.on.values()))
+    )

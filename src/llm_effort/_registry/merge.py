@@ -96,7 +96,8 @@ def merge(
         endpoint = _for_any_model(endpoint, api)
     defaults = _defaults(stack, host, maker, model)
 
-    facts = _over_the_host(model, endpoint, {**_PLAIN[api], **defaults})
+    exception = facts_in(stack.hosts, host.lineage, api)
+    facts = _over_the_host(model, exception, endpoint, {**_PLAIN[api], **defaults})
     if host.forwards and maker and maker != host and api in maker.apis:
         upstream = merge(stack._replace(hosts=()), maker, api, maker, EMPTY, ()).capabilities
         _add_rules(facts, {n: getattr(upstream, n) for n in _TAKEN_FROM_MAKER}, _TAKEN_FROM_MAKER)
@@ -139,14 +140,23 @@ def _defaults(
 
 
 def _over_the_host(
-    model: Mapping[str, Any], endpoint: Mapping[str, Any], defaults: Mapping[str, Any]
+    model: Mapping[str, Any],
+    exception: Mapping[str, Any],
+    endpoint: Mapping[str, Any],
+    defaults: Mapping[str, Any],
 ) -> dict[str, Any]:
     facts = {**defaults, **endpoint, **model}
     # A model's tolerance is its maker's, and does not hold where this host says otherwise.
-    refused_here = {name for names in endpoint.get("refuses", {}).values() for name in names}
+    refused_here = _refused_in(endpoint)
     facts["tolerates"] = [word for word in facts.get("tolerates", ()) if word not in refused_here]
     _add_rules(facts, endpoint, _ADDED_TO_HOSTS)
+    # Nor does the host's own hold where its exception for this model refuses the parameter.
+    facts["tolerates"] = [word for word in facts["tolerates"] if word not in _refused_in(exception)]
     return facts
+
+
+def _refused_in(facts: Mapping[str, Any]) -> set[str]:
+    return {name for names in facts.get("refuses", {}).values() for name in names}
 
 
 def _add_rules(facts: dict[str, Any], more: Mapping[str, Any], names: Iterable[str]) -> None:
@@ -179,11 +189,13 @@ def _for_any_model(endpoint: Mapping[str, Any], api: str) -> dict[str, Any]:
 def _within_format(caps: Capabilities) -> Capabilities:
     """Take back the tiers and the off that this endpoint's format has no way to send."""
     form = caps.wire
-    carries_tiers = caps.reasons and (form.level or (form.budget and caps.budgets))
+    carries_any = form.level or (form.budget and caps.budgets)
+    marked = form.tiers if any(form.tiers.values()) else ()
+    tiers = tuple(tier for tier in caps.tiers if caps.reasons and (carries_any or tier in marked))
     off = bool(caps.reasons and caps.off and form.off and "off" not in caps.rejects)
-    if (caps.tiers and not carries_tiers) or off != caps.off:
-        return with_facts(caps, tiers=caps.tiers if carries_tiers else (), off=off)
-    return caps
+    return (
+        caps if (tiers, off) == (caps.tiers, caps.off) else with_facts(caps, tiers=tiers, off=off)
+    )
 
 
 def _caution(guess: Lineage, host: Provider, api: str) -> Row:

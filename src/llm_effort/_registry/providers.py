@@ -130,7 +130,9 @@ def parse_provider(
         given = structure_fields(table, PROVIDER_TYPES)
         form, like = given.pop("format", None), given.pop("like", None)
         if form is not None and not resolve(form).paths:
-            raise ArgumentError("format: it must have a level, a budget, on or off")
+            raise ArgumentError("format: it must have a level, a budget, on or off, or tiers")
+        if form is not None and resolve(form).tiers:
+            given.setdefault("defaults", parse_facts({"tiers": [*resolve(form).tiers]}))
         if like is None and form is None and "apis" not in given:
             like = ANY_HOST
         if like is None:

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from .._apis import APIS
 from .._apis.api import EffortTurn, Turns
-from .._apis.turns import MODEL_ROLES, find_effort_turns, role_of
+from .._apis.turns import MODEL_ROLES, find_effort_turns, holds_instead, role_of
 from .._base.tiers import MINIMAL, TIERS, Setting, setting_name, squeezed, tier_of_setting
 from .._body.edits import Edit, Tree, nest
-from .._body.nodes import ABSENT, Body, as_list, as_mapping, find
+from .._body.nodes import ABSENT, Body, as_list, as_mapping, dotted, find
 from .._body.outline import Question, summarise
 from .._core.capabilities import Capabilities
 from .._core.formats import EffortField
@@ -60,7 +60,10 @@ def _held_effort(
         return None
     native = [position for position, kind in found.items() if kind is kinds[0]]
     first, last = (native or [*found])[0], (native or [*found])[-1]
-    held = [summarise(find(turns[at], found[at].effort), "", words) for at in (first, last)]
+    held = [
+        None if holds_instead(turn, kind) else summarise(find(turn, kind.effort), "", words)
+        for turn, kind in ((turns[at], found[at]) for at in (first, last))
+    ]
     opens = not any(role_of(turns, position) in MODEL_ROLES for position in range(first))
     return HeldEffort(held[0], held[1], opens, bool(native))
 
@@ -116,11 +119,24 @@ def _clamp_each(
             edits[position] = _without_effort(turns[position], kind, _REFUSED)
         elif found.get(position + 1) is kind and not kind.may_be_adjacent:
             edits[position] = _without_effort(turns[position], kind, _ADJACENT)
+        elif holds_instead(turns[position], kind):
+            if found_edits := _one_of_the_two(turns[position], kind, for_unknown_words):
+                edits[position] = found_edits
         else:
             new = clamped.get(squeezed(str(word)), for_unknown_words)
             if new is not None and new != word:
                 edits[position] = nest(kind.effort, Edit(new, "the nearest effort allowed here"))
     return edits
+
+
+def _one_of_the_two(turn: object, kind: EffortTurn, ceiling_word: str | None) -> Tree:
+    """What stands in place of an effort has no limit, so it stays only if there is no ceiling."""
+    if ceiling_word:
+        level = Edit({kind.effort[-1]: ceiling_word}, "nothing else keeps it under your ceiling")
+        return nest(kind.effort[:-1], level)
+    has_both = find(turn, kind.effort) is not None
+    reason = f"{dotted(kind.instead)} forbids an effort"
+    return nest(kind.effort, Edit(ABSENT, reason)) if has_both else {}
 
 
 def dropping(caps: Capabilities) -> Callable[[Turns], Tree]:

@@ -8,7 +8,7 @@ from .._apis.anthropic import looks_like_messages
 from .._base.errors import NoValidRequestError, StrictError
 from .._base.tiers import SettingLike, TierLike, parse_setting
 from .._base.warn import warn_at
-from .._body.edits import Tree, changes, combine, nest, rewrite
+from .._body.edits import Edit, Tree, changes, combine, nest, rewrite
 from .._body.nodes import Body, as_body, as_list, find
 from .._core.patch import Patch
 from .._registry.addresses import address_of
@@ -143,6 +143,8 @@ def plan_of(body: dict[str, Any], reading: Reading, tables: Tables) -> tuple[Pla
         if type(items) is not list:
             items = [items] if type(items) is str else as_list(items)
         if more := repair(items):
+            if type(more) is Edit and type(earlier := find(edits, path)) is dict:
+                more = repair(rewrite(items, earlier)) or more  # It replaces the whole list.
             edits = combine(edits, nest(path, more))
     return plan, edits
 

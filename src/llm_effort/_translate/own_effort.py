@@ -25,7 +25,7 @@ def _is_read(own: OwnField, request: Request) -> bool:
     is_tolerated = bool(request.find("tolerated", "kind", own.kind))
     if not caps.reasons:
         return (own.kind == "switch" and own.means is False) or is_tolerated
-    if own.kind == "switch" or not (request.is_main(own) and caps.is_described):
+    if own.kind in ("switch", "mark") or not (request.is_main(own) and caps.is_described):
         return True
     if own.means is False:  # Only some formats can say off with a level or a budget.
         offs = (path for form in (caps.wire, *caps.formats[1:]) for path in form.off)
@@ -93,7 +93,11 @@ def kept(fields: tuple[OwnField, ...], asked: OwnField | None, request: Request)
         or (own.means is False and caps.wire.off_clears)
     }
     switch = {} if fields else _switch_for_a_stray_on(request)
-    sized = [own for own in fields if own.kind != "switch" and caps.reasons]
+    # A mark that is false, such as `low_effort`, leaves the model at its default.
+    unsized = [
+        own for own in fields if own.kind == "switch" or (own.kind == "mark" and own.means is True)
+    ]
+    sized = [own for own in fields if own not in unsized and caps.reasons]
     named = next((own.setting for own in sized if own.setting), None)
     tier = False if any(own.means is False for own in fields) else named
     at_most = _at_most(sized, request) if switch or thinks(request, fields) else False
@@ -107,6 +111,10 @@ def _switch_for_a_stray_on(request: Request) -> dict[str, Any]:
     caps = request.caps
     if not any(own.means is True for own in request.fields) or fields_read(request):
         return {}
+    for own in request.fields:  # The host may refuse only this word for on.
+        other = own._replace(value=own.field.on)
+        if own.kind == "switch" and isinstance(other.value, str) and request.could_be_read(other):
+            return {own.name: other.value} if caps.reasons else {}
     if not (caps.tiers or can_switch_on(caps)):
         return {}
     # A word for on in the level's own field is only for the models that have no levels.
@@ -120,7 +128,7 @@ def _at_most(sized: list[OwnField], request: Request) -> Setting | None:
     # A model that has levels may take a budget and ignore it, unless it takes only one of them.
     is_trusted = not caps.known or (request.endpoint.trusts_caller and caps.shape.effort_varies)
     budget_counts = caps.budgets or not caps.tiers or caps.wire.exclusive or is_trusted
-    if named := [most_of(own, request) for own in sized if own.kind == "level" or budget_counts]:
+    if named := [most_of(own, request) for own in sized if own.kind != "budget" or budget_counts]:
         return None if None in named else max(tier_of_setting(size or False) for size in named)
     if caps.default or caps.budgets or not caps.is_described:
         return caps.default

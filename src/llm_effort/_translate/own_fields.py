@@ -6,7 +6,7 @@ from .._base.tiers import MINIMAL, SETTING_WORDS, Setting, squeezed, tier_of_bud
 from .._body.nodes import ABSENT, Path, dotted, snake_case
 from .._body.outline import OTHER, Found, Outline
 from .._core.capabilities import Capabilities
-from .._core.formats import BLOCKS, PORTABLE, TABLE, EffortField, Format, everywhere
+from .._core.formats import BLOCKS, PORTABLE, TABLE, EffortField, Format, Kind, everywhere, field_in
 
 # What a field asks for: a setting, True for "on" at no named effort, or None if it is unreadable.
 Meaning: TypeAlias = Setting | Literal[True] | None
@@ -14,7 +14,7 @@ Meaning: TypeAlias = Setting | Literal[True] | None
 _OFF_WORDS = frozenset(map(squeezed, TABLE["effort"]["off_words"]))
 # A block may hold a bare value in place of an object, as in `"reasoning": "high"`.
 _SHORTHANDS = {snake_case(path): EffortField(path, "level") for path in everywhere(BLOCKS)}
-_KINDS = ("switch", "level", "budget")
+_KINDS = ("switch", "level", "budget", "mark")
 
 
 class OwnField(NamedTuple):
@@ -22,7 +22,7 @@ class OwnField(NamedTuple):
 
     path: Path
     value: Any  # As in the outline, so a word that no host knows is OTHER.
-    kind: Literal["switch", "level", "budget"]
+    kind: Kind
     means: Meaning
     field: EffortField
     format: Format | None  # The format of this endpoint that has the field, if any does.
@@ -76,14 +76,16 @@ def own_fields(outline: Outline, caps: Capabilities) -> list[OwnField]:
 def _own_field(
     found: Found, field: EffortField, caps: Capabilities, is_shorthand: bool
 ) -> OwnField:
+    name = dotted(found.path)
+    form = _format_with(name, caps)
+    if form and (form.tiers or field.marks):  # Two hosts may give one path different meanings.
+        field = field_in(form, field.path)
     kind = field.kind
-    if isinstance(found.value, bool):
+    if isinstance(found.value, bool) and kind != "mark":
         kind = "switch"
     elif kind == "level" and isinstance(found.value, int | float) and not field.is_enum:
         kind = "budget"
     means = meaning(found.value, field, caps)
-    name = dotted(found.path)
-    form = _format_with(name, caps)
     return OwnField(found.path, found.value, kind, means, field, form, is_shorthand, name)
 
 
@@ -98,6 +100,9 @@ def _format_with(path: str, caps: Capabilities) -> Format | None:
 
 def meaning(value: Any, field: EffortField, caps: Capabilities) -> Meaning:
     """What an outline's value asks for when it stands in this field."""
+    if field.marks:
+        tiers = [tier for tier, mark in field.marks if mark == value]
+        return max(tiers) if tiers else value != field.off and (isinstance(value, bool) or None)
     if isinstance(value, bool):
         return value != field.off if isinstance(field.off, bool) else value
     if isinstance(value, int | float):

@@ -8,10 +8,11 @@ from typing import Any
 
 from .._base.notes import Code, Note
 from .._base.tiers import Setting, tier_of_setting
-from .._body.nodes import ABSENT
+from .._body.nodes import ABSENT, split
+from .._core.formats import TABLE, Format
 from .._core.mappers import off_writes
 from .._core.patch import Budget
-from .._registry.providers import ANY_HOST
+from .._registry.providers import ANY_HOST, Provider
 from .effort import Effort
 from .outcomes import only_a_switch
 from .own_fields import OwnField
@@ -61,8 +62,19 @@ def _needs_plain_too(
     if caps.tiers and not is_off and all(own.kind == "switch" for own in kept):
         return True
     knows_its_level = caps.tiers and host.name != ANY_HOST
-    is_certain = host.gateway or not caps.shape.effort_varies or knows_its_level
+    is_certain = (
+        host.gateway
+        or is_harmless(caps.wire, host)
+        or not caps.shape.effort_varies
+        or knows_its_level
+    )
     return bool(is_certain) and is_off == (plain.tier is False)
+
+
+def is_harmless(form: Format, host: Provider) -> bool:
+    """Whether the host ignores this format's switch for a model that has no use for it."""
+    holders = {split(path)[0] for path in form.on}
+    return host.off_for_any and holders == {TABLE["effort"]["ignored_if_unused"]}
 
 
 def _fields_to_keep(plain: Effort, stops: bool, request: Request) -> tuple[OwnField, ...]:
@@ -118,6 +130,8 @@ def _on_values(kept: tuple[OwnField, ...], setting: Setting, request: Request) -
             values[own.name] = caps.budget_for(min(tier, request.ceiling or tier))
         elif own.kind == "level" and level:
             values[own.name] = own.in_its_case(level[1])
+        elif own.kind == "mark" and level:
+            values[own.name] = dict(own.field.marks).get(level[0], ABSENT)
         elif own.kind == "switch":
             values[own.name] = own.value if own.means else _on_value(own, has_budget)
     return {path: value for path, value in values.items() if value is not ABSENT}

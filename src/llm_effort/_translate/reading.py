@@ -76,9 +76,9 @@ def _with_options(endpoint: Endpoint, setting: Setting | None, options: Options)
     def adjusted(caps: Capabilities) -> Capabilities:
         if options.ceiling:
             caps = with_facts(caps, ceiling=lowest([caps.ceiling, options.ceiling]))
-        if options.can_resend and setting is not None and not (caps.known or caps.tiers):
+        if options.can_resend and setting is not None and not caps.known:
             off = bool(caps.wire.off) and not caps.restrictions.find("refused", "level", "off")
-            caps = with_facts(caps, tiers=TIERS if caps.wire.level else (), off=off)
+            caps = with_facts(caps, tiers=caps.tiers or (TIERS if caps.wire.level else ()), off=off)
         return caps
 
     caps, untaught = adjusted(endpoint.capabilities), endpoint.untaught

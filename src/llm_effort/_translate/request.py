@@ -7,13 +7,17 @@ from .._apis import APIS
 from .._base.tiers import MINIMAL, TIERS, EffortTier, Setting, nearest_tier, tier_of_setting
 from .._body.outline import Found, Outline
 from .._core.capabilities import Knowledge, clamp, lowest, with_facts
+from .._core.formats import LITERAL_EXTRA
 from .._core.restrictions import Restriction, Subject, Verdict
 from .._registry.endpoints import Endpoint
 from .own_fields import OwnField, own_fields
 
 # For each API, the top-level keys that belong to the others.
 _FOREIGN_TO = {
-    api.name: {key for other in APIS.values() for key in (*other.marks, *other.telltales)}
+    api.name: {
+        *api.foreign,
+        *(k for other in APIS.values() for k in (*other.marks, *other.telltales)),
+    }
     - {*api.marks, *api.telltales}
     for api in APIS.values()
 }
@@ -102,9 +106,11 @@ class Request:
 
     def could_be_the_hosts(self, path: str) -> bool:
         """Whether a host might define this field, or it can only be left from another API."""
-        api = self.caps.shape
-        if not api.extensible or path.split(".")[0] in _FOREIGN_TO[api.name]:
+        api, key = self.caps.shape, path.split(".")[0]
+        if not api.extensible or key in _FOREIGN_TO[api.name]:
             return False
+        if key == LITERAL_EXTRA:  # A relay may unpack it, as LiteLLM does.
+            return self.endpoint.host.relays
         return not api.root or path.startswith(f"{api.root}.")
 
     def level_for(self, setting: Setting) -> tuple[EffortTier, str] | None:

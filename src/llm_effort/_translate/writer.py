@@ -6,7 +6,7 @@ from .._core.capabilities import with_facts
 from .._core.mappers import map_setting, plain_tier
 from .effort import Effort
 from .outcomes import shortfall
-from .own_spelling import in_own_spelling
+from .own_spelling import in_own_spelling, is_harmless
 from .request import Request
 
 
@@ -17,7 +17,8 @@ def written(setting: Setting, request: Request) -> Effort:
     if rival and request.outline.has(rival):
         text = f"no effort is sent, as {rival} forbids one; remove it to set the effort"
         return Effort(setting, None, None, notes=(Note(Code.OUTRANKED, text),))
-    if setting is not False and not (caps.known or request.endpoint.host.gateway):
+    host = request.endpoint.host
+    if setting is not False and not (caps.known or host.gateway or is_harmless(caps.wire, host)):
         # A host may take off for any model, and yet refuse on for one that cannot think.
         caps = with_facts(caps, off=False)
 

@@ -29,6 +29,7 @@ REMEDIES: Mapping[str, Callable[[Refusal], Remedy | None]] = {
     "levels": levels.listed_levels,
     "level": levels.refused_level,
     "no-levels": levels.no_levels,
+    "values": fields.listed_values,
     "field": fields.refused_field,
     "moved-field": fields.moved_field,
     "not-reasoning": fields.not_reasoning,

@@ -3,6 +3,7 @@
 from ..._base.tiers import EffortTier
 from ..._body.edits import Tree, combine
 from ..._body.nodes import ABSENT, split
+from ..._translate.own_fields import OwnField
 from ..lessons import adding
 from .names import parameters_named
 from .refusal import Refusal, Remedy, refusing, writing
@@ -52,13 +53,22 @@ def level_beside_off(refusal: Refusal) -> Remedy | None:
     return Remedy(lesson, writing(level.path, ABSENT))
 
 
+def _into_the_main_field(own: OwnField, refusal: Refusal) -> Remedy | None:
+    """The host has made the second effort out of an option, so only its main field will do."""
+    if refusal.request.is_main(own) or own.name not in refusal.finding.text:
+        return None
+    return Remedy(adding(refusal.caps, "rejects", own.name))
+
+
 def two_efforts(refusal: Refusal) -> Remedy | None:
     """Keep the field that decides, which is the first to name an effort."""
     fields = refusal.request.fields
     kept = next((own for own in fields if own.setting is not None), None)
     others = [own for own in fields if own is not kept]
     sized = [own for own in others if own.kind != "switch"]
-    if not (kept and others):
+    if kept and not others:
+        return _into_the_main_field(kept, refusal)
+    if not kept:
         return None
     edits: Tree = {}
     for own in sized or others:

@@ -1,7 +1,9 @@
-"""Remedies for errors about a whole field, whatever its value."""
+"""Remedies for errors about a whole field, or about the word in one that is no level."""
 
-from ..._body.nodes import find, split
-from ..._core.formats import SAMPLING
+from ..._body.nodes import as_word, dotted, find, split
+from ..._core.formats import OPTIONS, SAMPLING, everywhere
+from ..lessons import cannot_stop
+from .budgets import wants_budget
 from .names import cap_named, parameters_named, settings_named
 from .refusal import Refusal, Remedy, refusing, rejecting, writing
 
@@ -17,6 +19,27 @@ def refused_field(refusal: Refusal) -> Remedy | None:
         return Remedy({**rejected.lesson, **refused.lesson})
     is_whole = not {"thinking", "reasoning"}.isdisjoint(names)
     return rejected or refused or (not_reasoning(refusal) if is_whole else None)
+
+
+def listed_values(refusal: Refusal) -> Remedy | None:
+    """Learn that a switch or an option refuses its word."""
+    request, finding = refusal.request, refusal.finding
+    switches = {own.path: own for own in request.fields if own.kind == "switch"}
+    options = (found for path in everywhere(OPTIONS) for found in request.outline.at(path))
+    for path in (*switches, *(found.path for found in options)):
+        word = as_word(find(refusal.body, path))
+        if not isinstance(word, str) or word.lower() in finding.values:
+            continue
+        names = (dotted(path[-2:]), f" {word} ", f" {word}.", f" {word},")
+        if not any(name.lower() in finding.text for name in names):
+            continue
+        own = switches.get(path)
+        if own and own.means is False:
+            return Remedy(cannot_stop(refusal.caps))
+        if own and word == "adaptive" and refusal.caps.wire.style == "anthropic":
+            return wants_budget(refusal)  # There `enabled` needs a budget.
+        return rejecting([f"{dotted(path)}={word}"], refusal)
+    return None
 
 
 def moved_field(refusal: Refusal) -> Remedy | None:

@@ -27,15 +27,16 @@ def ceiling(draft: Draft) -> None:
     effort = draft.effort
     is_settable = caps.tiers or caps.implied_budget or (caps.off and caps.wire.any_level)
     # A level could switch an unknown model on, unless the body has done that already.
-    is_safe = caps.known or any(own.means for own in effort.fields)
-    is_lowest = effort.tier and not any(own.kind == "budget" for own in effort.fields)
+    is_safe = caps.known or any(own.means is not False for own in effort.fields)
+    is_lowest = effort.tier and all(own.kind in ("switch", "level") for own in effort.fields)
     if is_settable and is_safe and not (is_lowest or is_within(effort.at_most, limit)):
         # Where the default is not known, high stands in for it, so that a ceiling buys no more.
-        draft.write(min(limit, caps.default or EffortTier.HIGH))
+        marked = (own.setting for own in effort.fields if own.kind == "mark" and own.setting)
+        draft.write(min(limit, tier_of_setting(next(marked, caps.default or EffortTier.HIGH))))
 
 
 def _lowered(own: OwnField, limit: EffortTier, request: Request) -> OwnField | None:
-    if own.kind == "switch" or own.means is False:
+    if own.kind in ("switch", "mark") or own.means is False:
         return own
     if own.kind == "budget":
         most = request.caps.budget_for(limit)

@@ -13,8 +13,14 @@ def levels(draft: Draft) -> None:
 
 
 def _mended(own: OwnField, request: Request) -> OwnField | None:
-    if own.kind != "level" or own.means is False:
+    if own.kind != "level":
         return own
+    if own.means is False:  # A host may take a word such as "off", and then ignore it.
+        if request.endpoint.trusts_caller or not own.format:
+            return own
+        word = own.format.off.get(own.field.path)
+        is_known = isinstance(word, str) and own.value not in request.caps.spellings.values()
+        return own._replace(value=word) if is_known else own
     if own.setting is None:  # A word such as "default", or one that only the host knows.
         is_hosts_word = own.means is None or own.value in request.caps.wire.on.values()
         return (

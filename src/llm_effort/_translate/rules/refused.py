@@ -54,13 +54,13 @@ def _applies(removal: Removal, found: Found, draft: Draft) -> bool:
         return False
     if "[" in removal.path and found.value not in (SOME_ITEMS, ALL_ITEMS):
         return False
-    if removal.word and str(found.value) != removal.word:
+    if removal.word and removal.word != ("null" if found.value is None else str(found.value)):
         return False
     effort = draft.effort
     if _is_tolerated(removal, draft):
         return bool(effort.values) and not effort.is_own
     if found.value is None:
-        return not effort.is_own
+        return not effort.is_own or bool(removal.word)
     return not _is_allowed(removal, found.value, draft)
 
 
