@@ -57,9 +57,18 @@ def lint(session):
 
 @nox.session
 def types(session):
-    """Run mypy, strict, on the source."""
+    """Run mypy, strict, on the source, and on a program that uses it."""
     session.install(".[testing]", "mypy")
     session.run("mypy")
+    session.run("mypy", "tests/typed/program.py")
+
+
+@nox.session
+def users(session):
+    """Check a user's program with mypy and pyright, beside the real SDKs' types."""
+    session.install(".[http]", "mypy", "pyright[nodejs]", "openai", "anthropic")
+    session.run("mypy", "--strict", "tests/typed/program.py", "tests/typed/with_sdks.py")
+    session.run("pyright", f"--pythonpath={session.bin}/python", "tests/typed")
 
 
 @nox.session

@@ -136,8 +136,11 @@ def test_the_agent_only_appends_to_its_request_when_the_effort_changes(tmp_path)
 def test_the_agent_sends_when_it_has_a_key(tmp_path, server):
     env = {"AGENT_API_KEY": "dummy", "AGENT_BASE_URL": server.url}
     printed = example("agent.py", tmp_path / "s.json", typed="Hi\n/effort off\nAgain\n", **env)
-    assert printed.splitlines() == ["51", "Reasoning effort set to off.", "51"]
+    reply = ["Hm, 3x17", "(7 reasoning tokens)", "51"]
+    assert printed.splitlines() == [*reply, "Reasoning effort set to off.", *reply]
     assert server.last(without="messages") == {
         "model": "openai/gpt-6-sol",
+        "stream": True,
+        "stream_options": {"include_usage": True},
         "reasoning_effort": "none",
     }

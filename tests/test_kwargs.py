@@ -1,5 +1,6 @@
 """The official SDKs, sending to a loopback server. The tests assert on the bytes that arrive."""
 
+import io
 import json
 import subprocess
 import sys
@@ -14,6 +15,7 @@ import ollama
 import openai
 import pydantic
 import pytest
+import sdks
 from botocore.validate import ParamValidator
 from google import genai
 from google.genai import types
@@ -353,22 +355,33 @@ def test_the_library_imports_no_sdk():
     assert not unwanted & {*loaded}
 
 
-def test_the_result_can_be_splatted_under_mypy(tmp_path):
-    program = tmp_path / "typed.py"
-    program.write_text(
-        "import anthropic, httpx2, openai\n"
-        "from llm_effort.http import EffortTransport\n"
-        "from llm_effort import Capabilities, register_model, translate_kwargs\n"
-        "client = openai.OpenAI()\n"
-        "kwargs = translate_kwargs({'model': 'o3'}, 'o3', 'low', provider=client.base_url)\n"
-        "client.chat.completions.create(**kwargs)\n"
-        "anthropic.Anthropic().messages.create(**kwargs)\n"
-        "Capabilities(tiers=['low'], ceiling=None)\n"
-        "register_model('a', tiers=['low'], on={'groq': {'off': True}})\n"
-        "httpx2.Client(transport=EffortTransport('low'))\n"
+@pytest.mark.parametrize("kind", [str, str.encode, lambda text: io.BytesIO(text.encode())])
+def test_invoke_models_body_is_translated_where_it_stands(kind, server):
+    sdk = sdks.SDKS["invoke"]
+    client, kwargs = (
+        sdk.client(server.url),
+        {"modelId": sdks.ON_BEDROCK, "body": kind(sdks.INVOKED)},
     )
-    mypy = [sys.executable, "-m", "mypy", "--strict", str(program)]
-    assert subprocess.run(mypy, capture_output=True, text=True).stdout.startswith("Success")
+    out = translate_kwargs(kwargs, sdks.ON_BEDROCK, "high", provider=client)
+    assert type(out["body"]) is (str if kind is str else bytes)
+    client.invoke_model(**out)["body"].close()
+    assert server.last() == json.loads(sdks.INVOKED) | sdks.CLAUDE
+    assert translate_kwargs(out, sdks.ON_BEDROCK, None) == out
+
+
+def test_invoke_model_with_a_body_that_cannot_take_an_effort():
+    kwargs = {"modelId": "m", "body": '{"schemaVersion": "messages-v1", "messages": []}'}
+    with pytest.warns(match="can only be set on Converse"):
+        assert translate_kwargs(kwargs, "amazon.nova-2-lite-v1:0", "low") == kwargs
+    with pytest.raises(ValueError, match="the body cannot be read as JSON"):
+        translate_kwargs({**kwargs, "body": "{"}, "o3", "low")
+
+
+def test_mistrals_client_has_no_extra_body(server):
+    client = sdks.SDKS["mistral"].client(server.url)
+    kwargs = {"model": "mistral-small-latest", "messages": [USER], "top_k": 3}
+    client.chat.complete(**translate_kwargs(kwargs, kwargs["model"], "high", provider=client))
+    assert (server.last()["reasoning_effort"], server.last()["top_k"]) == ("high", 3)
 
 
 def test_nested_sentinels_are_left_out_before_the_effort_is_read():

@@ -162,6 +162,7 @@ def test_the_log_entry_is_json_and_holds_no_text_of_the_conversation():
         "requested": "low",
         "tier": "low",
         "notes": [],
+        "codes": [],
         "headers": {},
     }
 

@@ -18,7 +18,14 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import Completer, Completion
 from prompt_toolkit.shortcuts import choice
 
-from llm_effort import EffortError, EffortWarning, command, effort_turns, translate_request
+from llm_effort import (
+    EffortError,
+    EffortWarning,
+    command,
+    effort_turns,
+    read_response,
+    translate_request,
+)
 from llm_effort.clients import attach
 
 HOST = {
@@ -83,8 +90,23 @@ class Agent:
 
         with openai.OpenAI(api_key=key, base_url=HOST["provider"]) as client:
             attach(client, tier)
-            self.messages.append(client.chat.completions.create(**request).choices[0].message)
-        return self.messages[-1].content
+            usage = {"include_usage": True}
+            answer, events = "", []
+            for event in client.chat.completions.create(
+                **request, stream=True, stream_options=usage
+            ):
+                events.append(event)
+                print(read_response([event]).reasoning, end="", flush=True)
+                answer += "".join(choice.delta.content or "" for choice in event.choices)
+        self.messages.append({"role": "assistant", "content": answer})
+        outcome = read_response(events)
+        if outcome.reasoned:
+            print(f"\n({outcome.reasoning_tokens or 'uncounted'} reasoning tokens)")
+        return (
+            "The output cap left no room for an answer."
+            if outcome.cut_off and not answer
+            else answer
+        )
 
     def handle(self, line):
         name, _, argument = line.partition(" ")

@@ -1,5 +1,6 @@
 """One reasoning-effort setting for every model: `translate_request(body, model, tier)`."""
 
+from ._apis import ApiName
 from ._base.errors import (
     ArgumentError,
     EffortError,
@@ -7,6 +8,7 @@ from ._base.errors import (
     NoValidRequestError,
     StrictError,
 )
+from ._base.notes import Note
 from ._base.tiers import EffortTier, Setting, SettingLike, TierLike
 from ._body.edits import Change
 from ._body.nodes import ABSENT, Absent, Body
@@ -16,7 +18,9 @@ from ._core.mappers import to_anthropic_thinking, to_gemini_thinking, to_reasoni
 from ._core.patch import Budget, Patch
 from ._core.removals import Removal
 from ._recovery.recover import Recovery, recover
+from ._registry.keywords import HostFields, RowFields
 from ._registry.registry import Registry, capabilities_for, register_model, register_provider
+from ._response.outcome import Outcome, read_response
 from ._translate.functions import explain_request, translate_request
 from ._translate.kwargs import translate_kwargs
 from ._translate.next_turns import effort_turns
@@ -25,6 +29,7 @@ from ._translate.translation import Translation
 __all__ = [
     "ABSENT",
     "Absent",
+    "ApiName",
     "ArgumentError",
     "Body",
     "Budget",
@@ -34,11 +39,15 @@ __all__ = [
     "EffortTier",
     "EffortWarning",
     "Format",
+    "HostFields",
     "NoValidRequestError",
+    "Note",
+    "Outcome",
     "Patch",
     "Recovery",
     "Registry",
     "Removal",
+    "RowFields",
     "Setting",
     "SettingLike",
     "StrictError",
@@ -48,6 +57,7 @@ __all__ = [
     "clamp",
     "effort_turns",
     "explain_request",
+    "read_response",
     "recover",
     "register_model",
     "register_provider",

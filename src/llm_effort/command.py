@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from attrs import frozen
 
+from ._apis import ApiName
 from ._base.errors import ArgumentError, brief, wrong_type
 from ._base.tiers import (
     CHOICES,
@@ -63,7 +64,7 @@ def run(
     model: str,
     *,
     provider: object = None,
-    api: str | None = None,
+    api: ApiName | None = None,
     registry: Registry | None = None,
     key: str | Sequence[str] | None = None,
 ) -> Reply:
@@ -84,7 +85,11 @@ def run(
 
 
 def options(
-    model: str, *, provider: object = None, api: str | None = None, registry: Registry | None = None
+    model: str,
+    *,
+    provider: object = None,
+    api: ApiName | None = None,
+    registry: Registry | None = None,
 ) -> tuple[Option, ...]:
     """The five tiers, each with what it becomes on this model."""
     caps = capabilities_for(model, provider=provider, api=api, registry=registry)
@@ -118,7 +123,7 @@ def status(
     model: str,
     *,
     provider: object = None,
-    api: str | None = None,
+    api: ApiName | None = None,
     registry: Registry | None = None,
     key: str | Sequence[str] | None = None,
 ) -> str:

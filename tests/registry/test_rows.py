@@ -1,5 +1,7 @@
 """Users' own rows, and how they merge with the table's."""
 
+from typing import get_args
+
 import pytest
 import strategies as some
 from hypothesis import given
@@ -7,13 +9,19 @@ from hypothesis import strategies as st
 from support import CHAT, MESSAGES, added
 
 from llm_effort import (
+    ApiName,
     EffortError,
+    HostFields,
     Registry,
+    RowFields,
     capabilities_for,
     explain_request,
     register_model,
 )
+from llm_effort._apis import APIS
 from llm_effort._core.capabilities import FACT_TYPES
+from llm_effort._registry.providers import PROVIDER_TYPES
+from llm_effort._registry.rows import ROW_TYPES
 
 BUILTIN = Registry.builtin()
 
@@ -242,3 +250,9 @@ def test_a_rows_tables_cannot_be_changed_afterwards():
     with pytest.raises(TypeError, match="read-only"):
         capabilities_for("claude-haiku-4-5").budgets.clear()
     assert capabilities_for("claude-haiku-4-5").budgets != {}
+
+
+def test_the_typed_keywords_are_the_schemas_fields():
+    assert {*RowFields.__annotations__, "pattern"} == {*ROW_TYPES}
+    assert {*HostFields.__annotations__} == {*PROVIDER_TYPES}
+    assert get_args(ApiName) == (*APIS,)

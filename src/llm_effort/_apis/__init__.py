@@ -1,7 +1,7 @@
-"""One module for each shape of request body, behind one record. They know no host or model."""
+"""One module for each API, behind one record. They know no host or model."""
 
 from .anthropic import MESSAGES
-from .api import Api, Repair
+from .api import Api, ApiName, Repair
 from .bedrock import CONVERSE
 from .gemini import GENERATE_CONTENT, INTERACTIONS
 from .ollama import OLLAMA
@@ -17,10 +17,11 @@ __all__ = [
     "REPAIRS",
     "RESPONSES",
     "Api",
+    "ApiName",
     "repair_named",
 ]
 
-APIS = {
+APIS: dict[str, Api] = {
     api.name: api
     for api in (CHAT, RESPONSES, MESSAGES, CONVERSE, GENERATE_CONTENT, INTERACTIONS, OLLAMA)
 }

@@ -5,6 +5,7 @@ from .._body.nodes import Body, as_list, as_mapping, find, first_item, item_star
 from .._body.outline import Question
 from .api import Api, EffortTurn, Repair, Threads, Turn
 from .conditions import USUAL_QUESTIONS, Given, constant, is_set
+from .replies import Event, ReplyReader, Tally, kind_of, parts_of
 from .turns import (
     EMPTIED,
     PADDED,
@@ -22,6 +23,8 @@ _STRICT_VERSION = "2026-10-21"
 _THINKING_BLOCKS = ("thinking", "redacted_thinking")
 _PAUSING_BLOCKS = ("tool_use", "server_tool_use", "mcp_tool_use", "compaction")
 _OWN_BLOCKS = ("tool_use", "tool_result", "image", *_THINKING_BLOCKS)
+# Besides ping, these are from the anthropic package's stream helper, and repeat the deltas.
+_OTHER_EVENTS = ("ping", "text", "thinking", "signature", "input_json", "citation")
 # A body with one of these resumes or compacts a reply, so it may end on the assistant's turn.
 _RESUMING = (("compaction",), ("resumption", "token"), ("fallback_credit_token",))
 
@@ -127,8 +130,39 @@ def _pad_thinking_block(turn: Turn) -> Tree | None:
     return {"content": Edit([empty, *turn["content"]], PADDED)}
 
 
+def _is_reply(event: Event) -> bool:
+    kind = kind_of(event)
+    is_whole = "content" in event and (kind == "message" or "stop_reason" in event)
+    return is_whole or kind.startswith(("message_", "content_block_")) or kind in _OTHER_EVENTS
+
+
+def _read_reply(event: Event, tally: Tally) -> None:
+    kind = kind_of(event)
+    if kind == "content_block_delta":
+        _read_block(as_mapping(event.get("delta")), tally)
+    elif kind == "content_block_start":
+        _read_block(as_mapping(event.get("content_block")), tally)
+    elif kind in ("message", "", "message_start", "message_delta"):
+        message = as_mapping(event.get("message", event))
+        for block in parts_of(message.get("content")):
+            _read_block(block, tally)
+        tally.stop_for(as_mapping(event.get("delta", message)).get("stop_reason"))
+        tally.count(
+            find(message, ("usage", "output_tokens_details", "thinking_tokens")),
+            find(message, ("usage", "cache_read_input_tokens")),
+        )
+
+
+def _read_block(block: Event, tally: Tally) -> None:
+    kind = kind_of(block)
+    tally.think(block.get("thinking"), block.get("signature") or kind == "redacted_thinking")
+    tally.say(block.get("text"))
+    tally.answer(kind.endswith("tool_use") or kind == "image")
+
+
 MESSAGES = Api(
     name="anthropic-messages",
+    reply=ReplyReader(_is_reply, _read_reply, ("max_tokens",)),
     home="compatible",
     turns="messages",
     marks=(

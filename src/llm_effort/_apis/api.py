@@ -1,13 +1,23 @@
 """The record that describes one shape of request body, and the records inside it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from .._base.schema import EMPTY
 from .._body.edits import Edit, Tree
 from .._body.nodes import Path
 from .._body.outline import Question
+from .replies import ReplyReader
 
+ApiName: TypeAlias = Literal[
+    "openai-chat",
+    "openai-responses",
+    "anthropic-messages",
+    "bedrock-converse",
+    "gemini",
+    "gemini-interactions",
+    "ollama",
+]
 Turns: TypeAlias = Sequence[Any]
 Turn: TypeAlias = Mapping[str, Any]
 
@@ -51,9 +61,10 @@ class Api(NamedTuple):
     All paths are dotted and start at the top of the body.
     """
 
-    name: str
+    name: ApiName
     home: str  # The host to assume when the model's own does not serve this API.
     turns: str  # The key of the conversation.
+    reply: ReplyReader
 
     # Recognising it. `marks` count towards it, and `telltales` are keys that no other API has.
     marks: tuple[str, ...]

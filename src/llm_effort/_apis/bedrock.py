@@ -3,11 +3,13 @@
 from collections.abc import Callable
 
 from .._body.edits import Edit, Tree
-from .._body.nodes import ABSENT, as_list, find, split
+from .._body.nodes import ABSENT, Body, as_list, as_mapping, find, split
 from .._body.outline import Question
-from .anthropic import BINDING_BETA, interleaves
+from .anthropic import BINDING_BETA, MESSAGES, interleaves
 from .api import Api, Repair, Turn, Turns
 from .conditions import forced_tool_questions, is_set
+from .openai_chat import CHAT
+from .replies import Event, ReplyReader, Tally, parts_of
 from .turns import (
     EMPTIED,
     UNREADABLE,
@@ -19,6 +21,14 @@ from .turns import (
 
 _ROOT = "additionalModelRequestFields"
 _BETAS = f"{_ROOT}.anthropic_beta"
+_STREAMED = (("contentBlockStart", "start"), ("contentBlockDelta", "delta"))
+_EVENTS = {
+    "messageStart",
+    "contentBlockStart",
+    "contentBlockDelta",
+    "contentBlockStop",
+    "messageStop",
+}
 _JOINED = "the host refuses two user turns in a row, so they are joined"
 
 
@@ -57,8 +67,36 @@ def _blocks(turn: object) -> Turns:
     return [{"text": content}] if isinstance(content, str) else as_list(content)
 
 
+def invoked_api(body: Body) -> Api | None:
+    """The API whose body InvokeModel was given, or None for a maker's own that we cannot set."""
+    if "anthropic_version" in body:
+        return MESSAGES
+    is_novas = "inferenceConfig" in body or "schemaVersion" in body
+    return CHAT if "messages" in body and not is_novas else None
+
+
+def _is_reply(event: Event) -> bool:
+    is_usage = len(event) == 1 and "usage" in as_mapping(event.get("metadata"))
+    return is_usage or "stopReason" in event or not _EVENTS.isdisjoint(event)
+
+
+def _read_reply(event: Event, tally: Tally) -> None:
+    blocks = parts_of(find(event, ("output", "message", "content")))
+    blocks += (as_mapping(find(event, path)) for path in _STREAMED if path[0] in event)
+    for block in blocks:
+        reasoning = as_mapping(block.get("reasoningContent"))
+        text = as_mapping(reasoning.get("reasoningText", reasoning))
+        tally.think(text.get("text"), text.get("signature") or reasoning.get("redactedContent"))
+        tally.say(block.get("text"))
+        tally.answer(block.keys() - {"text", "reasoningContent"})
+    tally.stop_for(as_mapping(event.get("messageStop", event)).get("stopReason"))
+    usage = as_mapping(find(event.get("metadata", event), ("usage",)))
+    tally.count(cached=usage.get("cacheReadInputTokens", usage.get("cacheReadInputTokenCount")))
+
+
 CONVERSE = Api(
     name="bedrock-converse",
+    reply=ReplyReader(_is_reply, _read_reply, ("max_tokens",)),
     home="bedrock",
     turns="messages",
     marks=("modelId", "messages", "system", "inferenceConfig", "toolConfig"),

@@ -1,9 +1,12 @@
 """Google's two APIs: generateContent, whose keys come in two styles, and Interactions."""
 
+from typing import Any
+
 from .._body.edits import Edit, Tree
-from .._body.nodes import as_list, as_mapping, find
+from .._body.nodes import as_list, as_mapping, find, first_item, snake_case
 from .api import Api, Repair, Turn, Turns
 from .conditions import USUAL_QUESTIONS, is_set
+from .replies import Event, ReplyReader, Tally, kind_of, parts_of
 from .turns import UNREADABLE, each_reply, prefill_question
 
 # Google documents this value for a function call that has no signature of its own.
@@ -11,6 +14,8 @@ PLACEHOLDER = "skip_thought_signature_validator"
 SIGNED = Edit(PLACEHOLDER, "the host refuses a function call that has no signature")
 RESIGNED = Edit(PLACEHOLDER, "the host cannot read this signature")
 _CAMEL, _SNAKE = "thoughtSignature", "thought_signature"
+_OTHER_ANSWERS = ("functionCall", "executableCode", "inlineData", "fileData")
+_OTHER_STEPS = ("_call", "image", "audio", "video", "document")
 
 
 def _sign_first_call(turn: Turn) -> Tree | None:
@@ -41,8 +46,52 @@ def _drop_thoughts(steps: Turns) -> Tree:
     return {at: UNREADABLE for at, step in enumerate(steps) if find(step, ("type",)) == "thought"}
 
 
+def _either(node: Event, key: str) -> Any:
+    """A value under its key on the wire, or else under the SDK's."""
+    return node[key] if key in node else node.get(snake_case(key))
+
+
+def _is_reply(event: Event) -> bool:
+    keys = ("candidates", "usageMetadata", "promptFeedback")
+    return any(_either(event, key) is not None for key in keys)
+
+
+def _read_reply(event: Event, tally: Tally) -> None:
+    candidate = first_item(event.get("candidates"))
+    if not candidate.get("index"):  # Of several candidates, the first is read.
+        for part in parts_of(find(candidate, ("content", "parts"))):
+            (tally.think if part.get("thought") else tally.say)(part.get("text"))
+            if not part.get("thought"):
+                tally.answer(any(_either(part, key) for key in _OTHER_ANSWERS))
+        tally.stop_for(_either(candidate, "finishReason"))
+    if usage := as_mapping(_either(event, "usageMetadata")):
+        tally.count(_either(usage, "thoughtsTokenCount"), _either(usage, "cachedContentTokenCount"))
+
+
+def _is_interaction(event: Event) -> bool:
+    is_whole = "status" in event and ("steps" in event or event.get("object") == "interaction")
+    return is_whole or kind_of(event, "event_type").startswith(("step.", "interaction."))
+
+
+def _read_interaction(event: Event, tally: Tally) -> None:
+    steps = parts_of(event.get("steps"))
+    steps += (as_mapping(event[key]) for key in ("step", "delta") if key in event)
+    for step in steps:
+        kind, content = kind_of(step), step.get("summary") or step.get("content")
+        is_thought = kind.startswith("thought")
+        for part in parts_of(content) or [as_mapping(content) or step]:
+            (tally.think if is_thought else tally.say)(part.get("text"))
+            tally.answer(not is_thought and kind_of(part).endswith(_OTHER_STEPS))
+    interaction = as_mapping(event.get("interaction", event))
+    if interaction.get("status") != "in_progress":
+        tally.stop_for(interaction.get("status"))
+    usage = as_mapping(interaction.get("usage"))
+    tally.count(usage.get("total_thought_tokens"), usage.get("total_cached_tokens"))
+
+
 GENERATE_CONTENT = Api(
     name="gemini",
+    reply=ReplyReader(_is_reply, _read_reply, ("MAX_TOKENS", 2)),  # An enum may come as its number.
     home="google",
     turns="contents",
     marks=(
@@ -70,6 +119,7 @@ GENERATE_CONTENT = Api(
 
 INTERACTIONS = Api(
     name="gemini-interactions",
+    reply=ReplyReader(_is_interaction, _read_interaction, ("incomplete",)),
     home="google",
     turns="input",
     marks=("model", "input", "generation_config", "system_instruction", "previous_interaction_id"),

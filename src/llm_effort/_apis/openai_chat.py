@@ -3,15 +3,23 @@
 from collections.abc import Callable
 
 from .._body.edits import Edit, Tree, combine, nest
-from .._body.nodes import ABSENT, as_list, find, first_item
+from .._body.nodes import ABSENT, as_list, as_mapping, find, first_item
 from .._body.outline import Question
 from .anthropic import CHAT_UPDATE, SYSTEM_MESSAGE, drop_thinking
 from .api import Api, Repair, Turn, Turns
 from .conditions import USUAL_QUESTIONS
 from .gemini import PLACEHOLDER, RESIGNED, SIGNED
+from .replies import Event, ReplyReader, Tally, kind_of, parts_of
 from .turns import EMPTIED, PADDED, UNREADABLE, each_reply, prefill_question, role_of
 
 _SIGNATURE = ("extra_content", "google", "thought_signature")  # Gemini's, on a tool call.
+_OTHER_ANSWERS = ("tool_calls", "function_call", "refusal", "audio", "images")
+_OTHER_CACHE_COUNTS = (
+    "cached_tokens",
+    "num_cached_tokens",
+    "prompt_cache_hit_tokens",
+    "cache_read_input_tokens",
+)
 _REFUSED = Edit(ABSENT, "the host refuses this field in the history")
 _STAND_IN = Edit("...", "the host refuses a user turn straight after a tool's result")
 
@@ -89,8 +97,62 @@ def _forget_reasoning(turns: Turns) -> Tree:
     return combine(combine(stripped, blocks), each_reply(_replace_signatures)(turns))
 
 
+def _is_reply(event: Event) -> bool:
+    # The openai package's stream helper adds events of its own, which repeat the chunks.
+    is_helpers = kind_of(event).startswith(("content.", "refusal.", "tool_calls.", "logprobs."))
+    return is_helpers or isinstance(event.get("choices"), list | tuple)
+
+
+def _read_reply(event: Event, tally: Tally) -> None:
+    choice = first_item(event.get("choices"))
+    if not choice.get("index"):  # Of several choices, the first is read.
+        # Perplexity sends both, in a stream and in a whole response.
+        key = (
+            "delta"
+            if "delta" in choice and (tally.is_stream or "message" not in choice)
+            else "message"
+        )
+        _read_message(as_mapping(choice.get(key)), tally)
+        tally.say(choice.get("text"))
+        tally.stop_for(choice.get("finish_reason"))
+    if usage := as_mapping(event.get("usage") or find(event, ("x_groq", "usage"))):
+        for key in _OTHER_CACHE_COUNTS:
+            tally.count(usage.get("reasoning_tokens"), usage.get(key))
+        tally.count(
+            find(usage, ("completion_tokens_details", "reasoning_tokens")),
+            find(usage, ("prompt_tokens_details", "cached_tokens")),
+        )
+    if "timings" in event and tally.cached_tokens is None:
+        tally.count(cached=find(event, ("timings", "cache_n")))
+
+
+def _read_message(message: Event, tally: Tally) -> None:
+    # A gateway may give the same reasoning under several of these keys.
+    text = message.get("reasoning_content") or message.get("reasoning")
+    tally.think(
+        text, "extra_content" in message and find(message, ("extra_content", "google", "thought"))
+    )
+    for detail in parts_of(message.get("reasoning_details") or message.get("thinking_blocks")):
+        shown = detail.get("text") or detail.get("summary") or detail.get("thinking")
+        # Gemini signs a reply whether or not it has reasoned.
+        sealed = detail.get("format") != "google-gemini-v1" and detail.get("data")
+        tally.think(None if text else shown, detail.get("signature") or sealed)
+    content = message.get("content")
+    tally.say(content)
+    for part in () if type(content) is str else parts_of(content):
+        if kind_of(part) == "thinking":
+            tally.think(part.get("thinking"))
+            for inner in parts_of(part.get("thinking")):
+                tally.think(inner.get("text"))
+        else:
+            tally.say(part.get("text"))
+            tally.answer(kind_of(part) != "text")
+    tally.answer(as_mapping(content) or any(map(message.get, _OTHER_ANSWERS)))
+
+
 CHAT = Api(
     name="openai-chat",
+    reply=ReplyReader(_is_reply, _read_reply, ("length", "model_length"), shows_reasoning=False),
     home="compatible",
     turns="messages",
     marks=(

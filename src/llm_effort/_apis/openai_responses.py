@@ -9,9 +9,11 @@ from .._body.nodes import ABSENT, Body, as_list, as_mapping, find
 from .._body.outline import Question
 from .api import Api, EffortTurn, Repair, Turn, Turns
 from .conditions import USUAL_QUESTIONS
+from .replies import Event, ReplyReader, Tally, kind_of, parts_of
 from .turns import PADDED, UNREADABLE, role_of
 
 _CALLS = ("function_call", "custom_tool_call")
+_BETWEEN_SUMMARIES = "\n\n"
 _UNSTORED = Edit(ABSENT, "with store false, the host cannot find reasoning by its id")
 _FOREIGN = Edit(ABSENT, "the host refuses another model's reasoning text")
 _ORPHANED = Edit(ABSENT, "the id ties this item to reasoning that was removed")
@@ -86,8 +88,61 @@ def _manages_context(body: Body) -> bool:
     )
 
 
+def _is_reply(event: Event) -> bool:
+    is_whole = isinstance(event.get("output"), list | tuple) or event.get("object") == "response"
+    return is_whole or kind_of(event).startswith("response.") or kind_of(event) == "keepalive"
+
+
+def _read_reply(event: Event, tally: Tally) -> None:
+    kind = kind_of(event)
+    if kind in ("response.reasoning_summary_text.delta", "response.reasoning_text.delta"):
+        tally.think(event.get("delta"))
+    elif kind in ("response.output_text.delta", "response.refusal.delta"):
+        tally.say(event.get("delta"))
+    elif kind == "response.reasoning_summary_part.added" and event.get("summary_index"):
+        tally.think(_BETWEEN_SUMMARIES)
+    elif kind == "response.output_item.done":
+        _read_items([as_mapping(event.get("item"))], tally, is_repeated=True)
+    elif "response" in event or "output" in event:
+        response = as_mapping(event.get("response", event))
+        if response.get("output"):  # It holds every item once more.
+            tally.repeated.clear()
+        _read_items(parts_of(response.get("output")), tally, is_repeated="response" in event)
+        if response.get("status") in ("in_progress", "queued"):
+            tally.may_have_reasoned |= "response" not in event  # A background one is not done.
+        else:
+            tally.stop_for(find(response, ("incomplete_details", "reason")) or "done")
+        tally.count(
+            find(response, ("usage", "output_tokens_details", "reasoning_tokens")),
+            find(response, ("usage", "input_tokens_details", "cached_tokens")),
+        )
+
+
+def _read_items(items: list[Event], tally: Tally, is_repeated: bool) -> None:
+    for item in items:
+        parts = parts_of(item.get("content"))
+        if kind_of(item) == "reasoning":
+            tally.may_have_reasoned = True  # Without text or a count, the item alone proves little.
+            text = "".join(_texts(parts)) or _BETWEEN_SUMMARIES.join(
+                _texts(parts_of(item.get("summary")))
+            )
+            (tally.repeated.append if is_repeated else tally.think)(text)
+        elif kind_of(item) != "message":
+            tally.answer(kind_of(item).endswith(("_call", "_request")))
+        elif not is_repeated:
+            tally.say("".join(_texts(parts)))
+        elif not tally.texts:
+            tally.answer("".join(_texts(parts)).strip())
+
+
+def _texts(parts: list[Event]) -> list[str]:
+    texts = (part.get("text") or part.get("refusal") for part in parts)
+    return [text for text in texts if isinstance(text, str)]
+
+
 RESPONSES = Api(
     name="openai-responses",
+    reply=ReplyReader(_is_reply, _read_reply, ("max_output_tokens",)),
     home="compatible",
     turns="input",
     marks=(

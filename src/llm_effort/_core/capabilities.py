@@ -12,7 +12,7 @@ from typing import Annotated, Any
 
 from attrs import asdict, astuple, evolve, fields, frozen
 
-from .._apis import APIS, REPAIRS, Api
+from .._apis import APIS, REPAIRS, Api, ApiName
 from .._apis.conditions import CONDITIONS, MODES
 from .._base.errors import wrong_type
 from .._base.schema import (
@@ -90,7 +90,7 @@ def _rejected(value: object) -> str:
     return str(value)
 
 
-ApiName = Annotated[str, one_of(APIS)]
+CheckedApi = Annotated[str, one_of(APIS)]
 _Conditions = tuple[Annotated[str, one_of(CONDITIONS)], ...]
 _Parameter = Annotated[str, one_of(SAMPLING)]
 _Number = Annotated[float, _number]
@@ -148,12 +148,12 @@ class Capabilities:
     turns_unless: _Conditions = ()
     history: Annotated[tuple[str, ...], one_or_more(Annotated[str, one_of(REPAIRS)])] = ()
     # Finding the endpoint.
-    usual: tuple[ApiName, ...] = ()
+    usual: tuple[CheckedApi, ...] = ()
     open_weights: bool = False
 
     # These are not facts. They say which endpoint this is, and how well the table knows it.
     provider: str | None = None
-    api: ApiName | None = None
+    api: Annotated[ApiName, one_of(APIS)] | None = None
     knowledge: Annotated[Knowledge, Knowledge] = Knowledge.SURE
     withheld: tuple[EffortTier, ...] = ()  # The tiers that it would have but for `lacks`.
     other_formats: tuple[_Format, ...] = ()  # Those of the registry's other hosts.

@@ -141,6 +141,19 @@ def everywhere(paths: Iterable[str]) -> Iterator[str]:
     return (root + path for path in paths for root in _ROOTS)
 
 
+def _showing() -> dict[str, list[Any]]:
+    values: dict[str, list[Any]] = {}
+    for table in TABLE["showing"].values():
+        for path, listed in table.items():
+            for name in map(snake_case, everywhere([path])):
+                values.setdefault(name, []).extend(listed)
+    return values
+
+
+# The values that ask to see the reasoning, by the name of their field in an outline.
+SHOWING: Mapping[str, list[Any]] = _showing()
+
+
 @frozen(cache_hash=True, repr=False)
 class Vocabulary:
     """Every field that a set of formats writes, so that one host's can be cleared on another."""
@@ -194,7 +207,7 @@ class Vocabulary:
     @cached_property
     def top_keys(self) -> frozenset[str]:
         """The top-level keys that can change a translation. All others are passed over."""
-        keys = {*self.watch, *TABLE["effort"]["fallbacks"]}
+        keys = {*self.watch, *TABLE["effort"]["fallbacks"], *TABLE["effort"]["envelopes"]}
         for api in APIS.values():
             keys.update(api.marks, api.telltales, *(q.keys for q in api.conditions.values()))
         return frozenset(keys)

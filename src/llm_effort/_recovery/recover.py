@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import evolve, frozen
 
+from .._apis import ApiName
 from .._base.notes import Code
 from .._base.schema import EMPTY
 from .._base.tiers import TierLike
@@ -44,7 +45,7 @@ def recover(
     error: object,
     *,
     provider: object = None,
-    api: str | None = None,
+    api: ApiName | None = None,
     registry: Registry | None = None,
     ceiling: TierLike | None = None,
 ) -> Recovery | None:

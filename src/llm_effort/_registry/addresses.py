@@ -12,16 +12,19 @@ class Address(NamedTuple):
 
     provider: str
     apis: tuple[str, ...] = ()
+    has_extra_body: bool = True  # Its SDK has that keyword, for the fields that it lacks.
 
 
 class _Sdk(NamedTuple):
     url: str  # The attributes that lead from a client to its base URL.
     apis: tuple[str, ...]
     provider: str = ""  # The provider, where the SDK says more than its URL does.
+    has_extra_body: bool = True
 
 
 # By the package that defines the client. Checked 2027-01-02 against openai 3.77.0,
-# anthropic 2.25.0, google-genai 3.12.0, botocore 1.45.11, ollama 0.6.5 and cohere 7.4.0.
+# anthropic 2.25.0, google-genai 3.12.0, botocore 1.45.11, ollama 0.6.5, cohere 7.4.0 and
+# mistralai 3.14.0.
 _SDKS = {
     "openai": _Sdk("base_url", ("openai-chat", "openai-responses")),
     "anthropic": _Sdk("base_url", ("anthropic-messages",)),
@@ -31,6 +34,7 @@ _SDKS = {
     ),
     "ollama": _Sdk("_client.base_url", ("ollama",)),
     "cohere": _Sdk("", ("openai-chat",), provider="cohere-v2"),
+    "mistralai": _Sdk("", ("openai-chat",), provider="mistral", has_extra_body=False),
 }
 _ANY_SDK = _Sdk("base_url", ())
 
@@ -55,7 +59,9 @@ def address_of(provider: Any) -> str | Address | None:
     kind: Any = type(provider)
     sdk = _sdk_of(kind)
     try:
-        return Address(sdk.provider or str(attrgetter(sdk.url)(provider)), sdk.apis)
+        return Address(
+            sdk.provider or str(attrgetter(sdk.url)(provider)), sdk.apis, sdk.has_extra_body
+        )
     except AttributeError:  # The value is not shown, as a client's repr may hold its key.
         raise ArgumentError(
             f"provider must be a name, a base URL or an SDK's client, not {kind.__name__}"

@@ -10,7 +10,7 @@ from attrs import evolve, fields, frozen
 
 from .._base.errors import ArgumentError, brief, checked_text, naming, wrong_type
 from .._base.schema import EMPTY, FrozenMap, one_or_more, structure_fields
-from .._core.capabilities import FACT_TYPES, ApiName
+from .._core.capabilities import FACT_TYPES, CheckedApi
 from .._core.formats import resolve
 from .index import Index
 from .rows import FactTable, Row, RowParser, indexed, parse_facts, provider_name
@@ -82,8 +82,8 @@ class Provider:
     ids: _Globs = ()
 
     # What it accepts. The first of its APIs is the usual one.
-    apis: Mapping[ApiName, FactTable] = EMPTY
-    url_paths: Mapping[ApiName, str] = EMPTY
+    apis: Mapping[CheckedApi, FactTable] = EMPTY
+    url_paths: Mapping[CheckedApi, str] = EMPTY
     defaults: FactTable = parse_facts({"tiers": ["low", "medium", "high"]})
     models: Annotated[tuple[Row, ...], _tables] = ()
 

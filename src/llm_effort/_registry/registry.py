@@ -3,16 +3,17 @@
 import os
 import threading
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, Unpack
 
 from attrs import evolve
 
-from .._apis import APIS
+from .._apis import APIS, ApiName
 from .._base.errors import ArgumentError, wrong_type
 from .._core.capabilities import Capabilities
 from .catalogs import catalog_rows
 from .files import read_file
 from .hosts import Hosts
+from .keywords import HostFields, RowFields
 from .lookup import stack_for
 from .merge import is_described
 from .providers import Provider
@@ -40,12 +41,12 @@ class Registry:
         """The built-in table with all that `register_model` and `register_provider` have added."""
         return Default.registry
 
-    def with_model(self, pattern: str | Sequence[str], **fields: Any) -> "Registry":
+    def with_model(self, pattern: str | Sequence[str], **fields: Unpack[RowFields]) -> "Registry":
         """Add one row for the ids that match a case-blind glob."""
         row = RowParser(self._tables.hosts.names).row({"pattern": pattern, **fields})
         return self._with_rows([row], self._tables.hosts)
 
-    def with_provider(self, name: str, **fields: Any) -> "Registry":
+    def with_provider(self, name: str, **fields: Unpack[HostFields]) -> "Registry":
         """Add a host: its `urls`, and either the host that it is `like` or its own `format`."""
         return self._with(hosts=self._tables.hosts.plus(name, fields))
 
@@ -64,7 +65,7 @@ class Registry:
         return self._with(catalog=indexed(rows, self._tables.catalog)) if rows else self
 
     def with_rejection(
-        self, model: str, message: object, *, provider: object = None, api: str | None = None
+        self, model: str, message: object, *, provider: object = None, api: ApiName | None = None
     ) -> "Registry":
         """Learn what an error says about a model, on one API of its provider or on all of them.
 
@@ -161,18 +162,22 @@ def tables_of(registry: object) -> Tables:
     return (registry if type(registry) is Registry else chosen(registry))._tables
 
 
-def register_model(pattern: str | Sequence[str], **fields: Any) -> None:
+def register_model(pattern: str | Sequence[str], **fields: Unpack[RowFields]) -> None:
     """Add a row to the default registry. The very next call sees it, from any thread."""
     Default.update(lambda registry: registry.with_model(pattern, **fields))
 
 
-def register_provider(name: str, **fields: Any) -> None:
+def register_provider(name: str, **fields: Unpack[HostFields]) -> None:
     """Add a host to the default registry. The very next call sees it, from any thread."""
     Default.update(lambda registry: registry.with_provider(name, **fields))
 
 
 def capabilities_for(
-    model: str, *, provider: object = None, api: str | None = None, registry: Registry | None = None
+    model: str,
+    *,
+    provider: object = None,
+    api: ApiName | None = None,
+    registry: Registry | None = None,
 ) -> Capabilities:
     """What a model accepts on a provider's API, by default its maker's usual one."""
     return tables_of(registry).endpoint(model, provider, api).capabilities

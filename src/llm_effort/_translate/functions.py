@@ -4,6 +4,7 @@ import sys
 from functools import lru_cache
 from typing import Any
 
+from .._apis import ApiName
 from .._apis.anthropic import looks_like_messages
 from .._base.errors import NoValidRequestError, StrictError
 from .._base.tiers import SettingLike, TierLike, parse_setting
@@ -29,7 +30,7 @@ def translate_request(
     tier: SettingLike | None,
     *,
     provider: object = None,
-    api: str | None = None,
+    api: ApiName | None = None,
     registry: Registry | None = None,
     ceiling: TierLike | None = None,
     strict: bool = False,
@@ -60,7 +61,7 @@ def explain_request(
     tier: SettingLike | None,
     *,
     provider: object = None,
-    api: str | None = None,
+    api: ApiName | None = None,
     registry: Registry | None = None,
     ceiling: TierLike | None = None,
     strict: bool = False,
@@ -168,7 +169,7 @@ def account_of(body: dict[str, Any], model: str, plan: Plan, edits: Tree) -> Tra
         notes=plan.notes,
         model=model,
         provider=str(caps.provider),
-        api=str(caps.api),
+        api=caps.shape.name,
         guess=caps.guess,
         headers={**plan.headers},
     )

@@ -3,9 +3,9 @@
 import sys
 from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypedDict, TypeVar, Unpack, overload
 
-from .._apis import APIS, CHAT, MESSAGES
+from .._apis import APIS, CHAT, MESSAGES, ApiName
 from .._apis.anthropic import BETA_HEADER, interleaves
 from .._apis.conditions import Given
 from .._base.errors import wrong_type
@@ -18,6 +18,8 @@ from .._registry.addresses import address_of
 from .._registry.registry import Registry, tables_of
 from .._registry.tables import Tables
 from .functions import plan_of, raise_for, reading_of
+from .invocations import is_invocation, translated_invocation
+from .plan import Plan
 from .reading import Options, Reading, options_for
 
 _PLAIN = frozenset({str, int, float, bool, list, type(None)})
@@ -34,18 +36,42 @@ _FROM_BODY = object()
 _MERGED = {keyword for api in APIS.values() for keyword in api.sdk_keywords}
 
 
+Kwargs = TypeVar("Kwargs", bound=Body)
+
+
+class _Keywords(TypedDict, total=False):
+    provider: object
+    api: ApiName | None
+    registry: Registry | None
+    ceiling: TierLike | None
+    strict: bool
+    stream: bool
+
+
+@overload
+def translate_kwargs(
+    kwargs: dict[str, Any], model: str, tier: SettingLike | None, **options: Unpack[_Keywords]
+) -> dict[str, Any]: ...
+
+
+@overload
+def translate_kwargs(
+    kwargs: Kwargs, model: str, tier: SettingLike | None, **options: Unpack[_Keywords]
+) -> Kwargs: ...
+
+
 def translate_kwargs(
     kwargs: Body,
     model: str,
     tier: SettingLike | None,
     *,
     provider: object = None,
-    api: str | None = None,
+    api: ApiName | None = None,
     registry: Registry | None = None,
     ceiling: TierLike | None = None,
     strict: bool = False,
     stream: bool = False,
-) -> dict[str, Any]:
+) -> Body:
     """`translate_request` for an SDK's keyword arguments: `create(**translate_kwargs(...))`.
 
     Pass the SDK's client as `provider`. Fields that the SDK has no keyword for go into
@@ -53,24 +79,24 @@ def translate_kwargs(
     Pass `stream=True` for a method such as `chat.completions.stream`, which streams without
     a keyword that says so.
     """
-    tables = tables_of(registry)
+    tables, options = tables_of(registry), options_for(registry, ceiling)
     body = without_sentinels(as_body(kwargs, "kwargs"))
+    if is_invocation(body):
+        body, plan = translated_invocation(body, model, tier, provider, api, tables, options)
+        _report(plan, strict)
+        return body
     extra = _merge_extra(body, tables.top_keys) if "extra_body" in body else {}
     if _CONFIG in body and _WIRE_CONFIG not in body:
         body[_WIRE_CONFIG] = body.pop(_CONFIG)
 
-    given, limit, _ = options_for(registry, ceiling)
-    given += (*_FROM_SDK, ("no-stream", False)) if stream else _FROM_SDK
+    given = options.given + ((*_FROM_SDK, ("no-stream", False)) if stream else _FROM_SDK)
     betas = _betas_in_headers(kwargs, provider)
     if interleaves(betas):
         given += (("interleaved", True),)
-    reading = reading_of(
-        body, model, tier, _as_sdk_url(provider), api, tables, Options(given, limit)
-    )
+    address = _as_sdk_url(provider)
+    reading = reading_of(body, model, tier, address, api, tables, Options(given, options.ceiling))
     plan, edits = plan_of(body, reading, tables)
-    if plan.warning:
-        raise_for(plan, strict)
-        warn_at(sys._getframe(1), plan.warning)
+    _report(plan, strict)
     out: dict[str, Any] = rewrite(body, edits)
 
     shape = reading.endpoint.capabilities.shape
@@ -83,7 +109,7 @@ def translate_kwargs(
         out["max_tokens"] = out.pop("max_completion_tokens")  # The anthropic package requires it.
     not_keywords = _not_keywords(
         shape.name,
-        reading.endpoint.host.sdk_keywords,
+        not reading.endpoint.host.sdk_keywords and getattr(address, "has_extra_body", True),
         either,
         reading.endpoint.capabilities.vocabulary,
     )
@@ -92,9 +118,15 @@ def translate_kwargs(
     return out
 
 
+def _report(plan: Plan, strict: bool) -> None:
+    if plan.warning:
+        raise_for(plan, strict)
+        warn_at(sys._getframe(2), plan.warning)
+
+
 def is_sentinel(value: object) -> bool:
     """The SDKs' "leave this out" markers, which only their class names identify."""
-    return type(value).__name__ in ("Omit", "NotGiven")
+    return type(value).__name__ in ("Omit", "NotGiven", "Unset")
 
 
 def without_sentinels(kwargs: dict[str, Any]) -> dict[str, Any]:
@@ -154,10 +186,10 @@ def _move_to_extra(out: dict[str, Any], back: dict[str, Any], not_keywords: Set[
 
 @lru_cache(maxsize=64)
 def _not_keywords(
-    api: str, own_sdk: tuple[str, ...], either: bool, vocabulary: Vocabulary
+    api: str, has_extra_body: bool, either: bool, vocabulary: Vocabulary
 ) -> frozenset[str]:
     """The fields that the calling SDK can only take in `extra_body`."""
-    if not APIS[api].sdk_keywords or own_sdk:
+    if not APIS[api].sdk_keywords or not has_extra_body:
         return frozenset()
     fields = frozenset(path.partition(".")[0] for path in vocabulary.paths)
     if either:

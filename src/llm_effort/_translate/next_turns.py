@@ -3,6 +3,7 @@
 from copy import deepcopy
 from typing import Any
 
+from .._apis import ApiName
 from .._apis.turns import MODEL_ROLES, find_effort_turns
 from .._base.tiers import SettingLike, TierLike
 from .._body.edits import Edit, nest, rewrite
@@ -23,7 +24,7 @@ def effort_turns(
     tier: SettingLike | None,
     *,
     provider: object = None,
-    api: str | None = None,
+    api: ApiName | None = None,
     registry: Registry | None = None,
     ceiling: TierLike | None = None,
 ) -> list[dict[str, Any]]:

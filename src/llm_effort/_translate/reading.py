@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from attrs import evolve, frozen
 
-from .._apis import CHAT, MESSAGES, repair_named
+from .._apis import APIS, CHAT, MESSAGES, repair_named
 from .._apis.conditions import CONDITIONS, Given, constant, words_in
+from .._base.errors import ArgumentError
 from .._base.schema import EMPTY, FrozenMap
 from .._base.tiers import TIERS, EffortTier, Setting, parse_ceiling
 from .._body.outline import Question, Reader
 from .._core.capabilities import Capabilities, lowest, with_facts
-from .._core.formats import SAMPLING, Vocabulary
+from .._core.formats import SAMPLING, TABLE, Vocabulary
 from .._registry.endpoints import Endpoint
 from .._registry.lookup import Route
 from .effort_turns import held_effort_question
@@ -54,6 +55,7 @@ def reading_for(
     route: Route, api: str | None, setting: Setting | None, keys: frozenset[str], options: Options
 ) -> Reading:
     """The reading for the API that best fits a body with these keys."""
+    _check_is_a_request(keys)
     best, plausible = route.apis_for(keys, api)
 
     def on(name: str, is_doubtful: bool = False) -> tuple[Endpoint, Setting | None, Reader]:
@@ -70,6 +72,15 @@ def reading_for(
         False: Reading(*on(other)),
     }
     return Reading(*on(best[0], is_doubtful), plausible, by_style)
+
+
+def _check_is_a_request(keys: frozenset[str]) -> None:
+    """An effort on the envelope around a request would be ignored, or refused."""
+    for key in TABLE["effort"]["envelopes"]:
+        if key in keys and not any(api.turns in keys for api in APIS.values()):
+            raise ArgumentError(
+                f"the body is an envelope, such as a batch's line; translate what is in its {key!r}"
+            )
 
 
 def _with_options(endpoint: Endpoint, setting: Setting | None, options: Options) -> Endpoint:

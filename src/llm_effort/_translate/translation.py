@@ -4,7 +4,7 @@ from typing import Any
 
 from attrs import frozen
 
-from .._apis import APIS
+from .._apis import APIS, ApiName
 from .._base.notes import Note
 from .._base.tiers import Setting, setting_name, squeezed
 from .._body.edits import Change
@@ -30,7 +30,7 @@ class Translation:
     notes: tuple[Note, ...]
     model: str
     provider: str
-    api: str
+    api: ApiName
     guess: bool
     headers: dict[str, str]
 
@@ -52,7 +52,8 @@ class Translation:
             "requested": None if self.requested is None else setting_name(self.requested),
             "tier": None if self.tier is None else setting_name(self.tier),
             "changes": [_for_a_log(change) for change in self.changes],
-            "notes": [*self.notes],
+            "notes": [*map(str, self.notes)],
+            "codes": [note.code for note in self.notes],
             "headers": {**self.headers},
         }
 

@@ -7,9 +7,10 @@ from functools import partial
 from typing import Any
 
 from .._body.nodes import find
+from .._body.text import parsed, serialised
 from ._hooks import Place, is_async, package_of
 from ._link import Link
-from ._outgoing import Outgoing, parsed, serialised
+from ._outgoing import Outgoing
 from ._sending import send_through, send_through_async
 
 _SERVICE = "bedrock-runtime"

@@ -7,7 +7,7 @@ import uuid
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .._apis import MESSAGES
+from .._apis import CHAT, MESSAGES
 from .._apis.anthropic import BETA_HEADER, betas_in, conditions_in_headers
 from .._base.errors import ArgumentError, StrictError
 from .._base.notes import Code, Note
@@ -17,7 +17,7 @@ from .._body.nodes import Path
 from .._translate.translation import Translation
 from ._link import Link
 from ._model_request import ModelRequest, model_of
-from ._outgoing import Outgoing, Untouchable
+from ._outgoing import Outgoing
 from ._routes import Destination, Route, destination_of, requests_in
 
 MAX_REMEDIES = 4
@@ -143,7 +143,7 @@ def open_exchange(link: Link, outgoing: Outgoing) -> Exchange | None:
             return None
         parts = _parts_of(link, setting, outgoing, destination, route, body)
         return Exchange(link, outgoing, destination.server, body, parts)
-    except (Untouchable, ArgumentError) as reason:
+    except ArgumentError as reason:
         if body is None and not destination.is_surely_a_model:
             return None
         note = Note(Code.UNTRANSLATED, f"the request is sent as it is: {reason}")
@@ -159,7 +159,7 @@ def open_exchange(link: Link, outgoing: Outgoing) -> Exchange | None:
                 notes=(note,),
                 model=model if isinstance(model, str) else destination.model or "",
                 provider=destination.server,
-                api=route.api.name if route.api else "",
+                api=(route.api or CHAT).name,
                 guess=False,
                 headers={},
             )
@@ -180,7 +180,7 @@ def _parts_of(
     if route.inside:
         found = [*requests_in(body, route.inside.split("."))]
     if route.api is None or not found:
-        raise Untouchable(_OUT_OF_REACH)
+        raise ArgumentError(_OUT_OF_REACH)
     assumed = None if destination.is_known_host else outgoing.host or route.host
     provider = link.provider or assumed or outgoing.url
     given = route.given

@@ -9,10 +9,12 @@ from collections.abc import Awaitable, Callable, Mapping
 from operator import attrgetter
 from typing import Any
 
+from .._base.errors import ArgumentError
+from .._body.text import parsed, serialised
 from ._exchange import CURABLE
 from ._hooks import Place, is_async, package_of
 from ._link import Link
-from ._outgoing import Layer, Outgoing, Untouchable, parsed, serialised
+from ._outgoing import Layer, Outgoing
 from ._sending import is_ours, send_through, send_through_async
 
 _LIBRARIES = ("httpx", "httpx2")
@@ -66,7 +68,7 @@ class HttpRequest(Outgoing):
 
     def body(self) -> Any:
         if not self.is_json or "content-encoding" in self.original.headers:
-            raise Untouchable("its body is compressed, or is not JSON")
+            raise ArgumentError("its body is compressed, or is not JSON")
         return parsed(self.original.content)
 
     def headers(self) -> Mapping[str, Any]:
@@ -79,7 +81,9 @@ class HttpRequest(Outgoing):
         new = request.headers.copy()
         is_signed = new.get("authorization", "").lower().startswith(_SIGNING_SCHEMES)
         if is_signed or any(name in new for name in _SEALING_HEADERS):
-            raise Untouchable("it is signed; attach the SDK that signs it, or set the effort there")
+            raise ArgumentError(
+                "it is signed; attach the SDK that signs it, or set the effort there"
+            )
         for name in ("content-length", "transfer-encoding"):
             new.pop(name, None)
         new.update(headers)
@@ -95,7 +99,7 @@ class HttpRequest(Outgoing):
         try:
             content = answer.content if answer.is_closed else _decoded(answer)
             return status, parsed(content) if content.lstrip()[:1] in (b"{", b"[") else content
-        except Untouchable:
+        except ArgumentError:
             return status, content
 
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from .._apis import APIS, CHAT, CONVERSE, GENERATE_CONTENT, MESSAGES, RESPONSES, Api
+from .._apis.bedrock import invoked_api
 from .._apis.conditions import Given
 from .._body.nodes import NO_FIELDS, Body, Path, as_list, as_mapping, snake_case
 from .._registry.api_choice import api_at
@@ -30,6 +31,7 @@ def _marks(api: Api) -> tuple[str, ...]:
     return (api.turns, *api.telltales, "prompt", "conversation")
 
 
+_INVOKE = "*/model/*/invoke*"
 # The first that fits holds. Checked 2027-01-04 against openai 3.77.0, anthropic 2.25.0,
 # google-genai 3.12.0, botocore 1.45.11, mistralai 3.14.0, cohere 7.4.0 and perplexityai 0.46.1.
 _ROUTES = (
@@ -53,9 +55,7 @@ _ROUTES = (
     Route("*/batches", None, ("input_file_id",)),
     Route("*/batchpredictionjobs", None, ("inputConfig",)),
     # Paths that take more than one kind of body.
-    Route("*/model/*/invoke*", MESSAGES, ("anthropic_version",)),
-    Route("*/model/*/invoke*", None, ("inferenceConfig", "schemaVersion")),
-    Route("*/model/*/invoke*", CHAT, ("messages",)),
+    Route(_INVOKE, None, ("anthropic_version", "inferenceConfig", "schemaVersion", "messages")),
     Route("*/serving-endpoints/*/invocations", CHAT, ("messages",), host="databricks"),
     # Agents that a host runs.
     Route("*/threads/*runs", CHAT, ("assistant_id",)),
@@ -89,7 +89,7 @@ class Destination(NamedTuple):
             return self.routes[0] if api_at(endpoint.lower()) else None
         for route in self.routes:
             if not body.keys().isdisjoint(route.marks):
-                return route
+                return route._replace(api=invoked_api(body)) if route.path == _INVOKE else route
         is_named = self.is_known_host and "model" in body and not self.routes[0].inside
         return self.routes[0] if is_named else None
 

@@ -9,11 +9,13 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
+from .._base.errors import ArgumentError
 from .._body.nodes import as_list, as_mapping
+from .._body.text import parsed
 from .._translate.kwargs import is_sentinel, without_sentinels
 from ._hooks import Place, hook_into, is_async
 from ._link import Link
-from ._outgoing import Outgoing, Untouchable, parsed
+from ._outgoing import Outgoing
 from ._sending import send_through, send_through_async
 
 _BASES = ("SyncAPIClient", "AsyncAPIClient")
@@ -70,7 +72,7 @@ class _Options(Outgoing):
         """The keywords with `extra_body` laid over them, as the SDK would send them."""
         data, extra = self.original.json_data, self.original.extra_json
         if self.original.files or not isinstance(data, Mapping):
-            raise Untouchable("its body is not JSON that the SDK has yet to serialise")
+            raise ArgumentError("its body is not JSON that the SDK has yet to serialise")
         self._own = without_sentinels({**data, **extra} if extra else dict(data))
         return self._own
 

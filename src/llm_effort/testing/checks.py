@@ -8,6 +8,7 @@ from typing import Any
 
 import hypothesis
 
+from .._apis import ApiName
 from .._base.errors import NoValidRequestError
 from .._base.notes import Code
 from .._base.tiers import (
@@ -31,7 +32,11 @@ from . import strategies
 
 
 def check_model(
-    model: str, *, provider: object = None, api: str | None = None, registry: Registry | None = None
+    model: str,
+    *,
+    provider: object = None,
+    api: ApiName | None = None,
+    registry: Registry | None = None,
 ) -> None:
     """Raise an AssertionError that names the fault, if a model's row or its host's entry has one.
 
@@ -73,7 +78,7 @@ def check_request(
     tier: SettingLike | None,
     *,
     provider: object = None,
-    api: str | None = None,
+    api: ApiName | None = None,
     registry: Registry | None = None,
     ceiling: TierLike | None = None,
 ) -> Translation | None:

@@ -20,6 +20,7 @@ from .refused import refused
 from .rivals import rivals
 from .room import room, small_cap
 from .settle import settle
+from .showing import showing
 from .stale import stale
 from .strays import strays
 from .switches import switches
@@ -47,6 +48,7 @@ RULES: tuple[Callable[[Draft], None], ...] = (
     stale,
     refused,
     costly_options,
+    showing,
     pins,
     history,
     fallbacks,
