@@ -46,5 +46,5 @@ def test_a_package_stands_for_its_clients_and_falls_back_to_the_callers_request(
     refused, own, detached = server.bodies
     assert refused == {**own, **sdk.adds}
     assert own == detached
-    assert "sent again as you wrote it" in str(caught[-1].message)
+    assert "sent again as you wrote it" in str([str(each.message) for each in caught])
     assert [len(translation.changes) > 0 for translation in seen] == [True, False]

@@ -17,6 +17,8 @@ from .turns import (
 )
 
 BETA_HEADER = "anthropic-beta"
+_VERSION_HEADER = "anthropic-version"
+CONDITION_HEADERS = (BETA_HEADER, _VERSION_HEADER)
 BINDING_BETA = "thinking-binding-controls-2026-08-01"
 # From this `anthropic-version` on, sampling parameters are refused for every model.
 _STRICT_VERSION = "2026-10-21"
@@ -65,7 +67,7 @@ def betas_in(headers: Body) -> list[str]:
 def conditions_in_headers(headers: Body) -> Given:
     """The conditions that hold for a request with these headers, whatever its body."""
     given: Given = ()
-    if is_strict_version(headers.get("anthropic-version")):
+    if is_strict_version(headers.get(_VERSION_HEADER)):
         given += (("versioned", True),)
     if BETA_HEADER in headers and interleaves(betas_in(headers)):
         given += (("interleaved", True),)
@@ -195,7 +197,7 @@ MESSAGES = Api(
         "thread-without-turns": constant(False),  # Only an attached client can know.
     },
     repairs={
-        "drop-unsigned": Repair(each_reply(_drop_unsigned)),
+        "drop-unsigned": Repair(each_reply(_drop_unsigned, blocks_only=True)),
         "pad-thinking-blocks": Repair(each_reply(_pad_thinking_block), "thinking"),
     },
     forget_reasoning=each_reply(drop_thinking),

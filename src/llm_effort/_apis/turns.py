@@ -15,12 +15,17 @@ UNSIGNED = Edit(ABSENT, "the host refuses reasoning that has no signature")
 PADDED = "the host refuses this turn without its reasoning"
 
 
-def each_reply(mend: Callable[[Turn], Tree | Edit | None]) -> Callable[[Turns], Tree]:
-    """Make a repair of a whole conversation from one that mends a turn that the model wrote."""
+def each_reply(
+    mend: Callable[[Turn], Tree | Edit | None], *, blocks_only: bool = False
+) -> Callable[[Turns], Tree]:
+    """Make a repair of a whole conversation from one that mends a turn that the model wrote.
+
+    With `blocks_only`, it is known to leave alone a turn whose content is a string.
+    """
 
     def edits(turns: Turns) -> Tree:
         found, position = {}, 0  # For a short history, `enumerate` would cost as much as the loop.
-        for turn in turns:
+        for turn in turns if not blocks_only or _has_blocks(turns) else ():
             fields = turn if type(turn) is dict else as_mapping(turn)
             if fields.get("role") in MODEL_ROLES and (edit := mend(fields)):
                 found[position] = edit
@@ -28,6 +33,16 @@ def each_reply(mend: Callable[[Turn], Tree | Edit | None]) -> Callable[[Turns], 
         return found
 
     return edits
+
+
+def _has_blocks(turns: Turns) -> bool:
+    try:
+        for turn in turns:
+            if turn["content"].__class__ is not str:
+                return True
+    except (TypeError, LookupError):  # It is an SDK's object, or it lacks content.
+        return True
+    return False
 
 
 def without_blocks(unwanted: Callable[[Turn], bool], edit: Edit) -> Callable[[Turn], Any]:

@@ -197,7 +197,8 @@ class Reader:
         """The body's outline, packed after whatever else makes it a whole key for a cache."""
         packed: Packed = (where, what, self)
         for key, watch in self._watched:
-            packed += (summarise(body[key], watch, self._words),)
+            value = body[key]
+            packed += (value if type(value) is int else summarise(value, watch, self._words),)
         for ask in self._asked:
             packed += (ask(body),)
         return packed

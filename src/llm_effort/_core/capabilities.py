@@ -299,7 +299,13 @@ def with_facts(capabilities: Capabilities, **facts: Any) -> Capabilities:
 
 @lru_cache(maxsize=256)
 def _with_facts(capabilities: Capabilities, facts: Mapping[str, Any]) -> Capabilities:
-    return evolve(capabilities, **facts)
+    return shared(evolve(capabilities, **facts))
+
+
+@lru_cache(maxsize=1024)
+def shared(capabilities: Capabilities) -> Capabilities:
+    """The first that was equal to these. A cache finds one object far sooner than its equal."""
+    return capabilities
 
 
 def lowest(ceilings: Iterable[EffortTier | None]) -> EffortTier | None:

@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property, lru_cache
 from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
+from weakref import WeakValueDictionary
 
 from attrs import asdict, frozen
 
@@ -84,7 +85,7 @@ class Format:
     at_top: bool = False  # Its paths start at the top of the body, even where there is a root.
     style: Annotated[str, one_of(("openai", "anthropic", "gemini"))] = "openai"
 
-    @property
+    @cached_property
     def paths(self) -> tuple[str, ...]:
         """Every field that it writes."""
         marks = (path for values in self.tiers.values() for path in values)
@@ -92,8 +93,14 @@ class Format:
         return tuple(dict.fromkeys(filter(None, paths)))
 
 
+# Every `Capabilities` is given the hosts' formats, which are then neither checked nor copied again.
+_CHECKED: WeakValueDictionary[int, Format] = WeakValueDictionary()
+
+
 def parse_format(value: object) -> "str | Format":
     """A row's `format`: the name of a built-in one, or a table that describes a new one."""
+    if id(value) in _CHECKED:
+        return _CHECKED[id(value)]
     if isinstance(value, Format):  # One that a caller has built needs the same checks.
         value = asdict(value, recurse=False, filter=lambda field, given: given != field.default)
     if not isinstance(value, Mapping):
@@ -102,6 +109,7 @@ def parse_format(value: object) -> "str | Format":
     for path in form.paths:
         if any(other.startswith(f"{path}.") for other in form.paths):
             raise ArgumentError(f"{path} cannot hold both a value and other fields")
+    _CHECKED[id(form)] = form
     return form
 
 

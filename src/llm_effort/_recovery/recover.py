@@ -17,12 +17,10 @@ from .._translate.functions import account_of, plan_of, reading_of
 from .._translate.reading import Options, options_for, reader_for
 from .._translate.request import Request
 from .._translate.translation import Translation
-from .error_text import error_text
-from .lessons import narrowed
-from .wordings import Finding, finding_for
 
 if TYPE_CHECKING:
     from .remedies.refusal import Remedy
+    from .wordings import Finding
 
 
 @frozen
@@ -70,7 +68,11 @@ def recovery_for(
     is_last_try: bool = False,
 ) -> Recovery | None:
     """`recover`, for a client, which knows more than the body and does not try for ever."""
-    from .remedies import REMEDIES, Refusal  # Only a program that meets an error pays for these.
+    # Only a program that meets an error pays for these.
+    from .error_text import error_text
+    from .lessons import narrowed
+    from .remedies import REMEDIES, Refusal
+    from .wordings import finding_for
 
     def request_for(body: dict[str, Any], tables: Tables, api: str | None) -> Request:
         endpoint = reading_of(body, model, None, provider, api, tables, options).endpoint
@@ -109,7 +111,7 @@ def recovery_for(
     return Recovery(account.body, account.changes, registry, account)
 
 
-def _is_about_the_model(finding: Finding, body: Body, request: Request) -> bool:
+def _is_about_the_model(finding: "Finding", body: Body, request: Request) -> bool:
     """A refusal that depends on another value, an account or a route teaches nothing."""
     picks_route = any(body.get(key) for key in TABLE["effort"]["routing"])
     is_router = request.endpoint.place.model.rpartition("/")[2] in TABLE["effort"]["routers"]
@@ -127,7 +129,7 @@ def _translated(
 ) -> Translation | None:
     """Make the remedy's edits and run the rules, unless that gives nothing new to send."""
     edited = rewrite(body, remedy.edits)
-    options = options._replace(given=options.given + remedy.given)
+    options = options.plus(remedy.given)
     reading = reading_of(edited, model, remedy.setting, provider, api, tables, options)
     plan, edits = plan_of(edited, reading, tables)
     is_hopeless = any(note.code == Code.NO_VALID_REQUEST for note in plan.notes)

@@ -5,6 +5,7 @@ Effort fields never count, as they may be left from another host.
 
 from collections.abc import Iterable, Set
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import NamedTuple
 
 from .._apis import APIS, Api
@@ -23,6 +24,7 @@ def _fits(path: str, globs: Iterable[str]) -> bool:
     return bool(path) and any(fnmatchcase(path, glob) for glob in globs)
 
 
+@lru_cache(maxsize=256)
 def api_at(path: str) -> Api | None:
     """The API that a request's whole URL is for, given its path in lower case."""
     return next((api for api in APIS.values() if _fits(path.rstrip("/"), api.endpoints)), None)

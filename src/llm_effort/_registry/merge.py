@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from .._apis import APIS, repair_named
 from .._base.schema import EMPTY, FrozenMap
-from .._core.capabilities import Capabilities, Knowledge, lowest, with_facts
+from .._core.capabilities import Capabilities, Knowledge, lowest, shared, with_facts
 from .._core.formats import TABLE, Format
 from .builtin import Lineage
 from .providers import Provider
@@ -114,7 +114,7 @@ def merge(
     has_format = "format" in {**endpoint, **model} or host is maker
     no_facts = api not in host.apis or not (described or host.gateway) or host.passes_fields
     unplaced = not has_format and (caps.open_weights or not caps.wire.paths)
-    return Merged(_within_format(caps), no_facts or unplaced)
+    return Merged(shared(_within_format(caps)), no_facts or unplaced)
 
 
 def _knowledge(stack: Stack, host: Provider, api: str, lesson: Mapping[str, Any]) -> Knowledge:

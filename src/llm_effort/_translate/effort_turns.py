@@ -17,6 +17,7 @@ from .own_fields import meaning
 from .request import Request
 
 _OFF = "none"
+_SHORT = 8  # Up to this many turns, a plain loop is the quickest.
 _LEVEL = EffortField("", "level", off=_OFF)
 _REFUSED = Edit(ABSENT, "this request cannot carry an effort turn")
 _ADJACENT = Edit(ABSENT, "the host refuses two effort turns in a row, and the later one holds")
@@ -42,7 +43,9 @@ def held_effort_question(api: str, words: frozenset[str]) -> Question:
         turns = body.get(key)
         if type(turns) is not list:
             turns = as_list(turns)
-        for turn in turns:  # Most histories have none, and this loop is all that they pay.
+        if len(turns) > _SHORT and _are_small(turns, size):
+            return None
+        for turn in turns:
             if type(turn) is not dict:
                 turn = as_mapping(turn)
             if len(turn) > size and (native in turn or other in turn):
@@ -50,6 +53,14 @@ def held_effort_question(api: str, words: frozenset[str]) -> Question:
         return None
 
     return Question((key,), ask)
+
+
+def _are_small(turns: Turns, size: int) -> bool:
+    """Most histories have no turn with enough keys, which `len` shows with no loop of ours."""
+    try:
+        return max(map(len, turns)) <= size
+    except TypeError:  # An SDK's object has no length.
+        return False
 
 
 def _held_effort(

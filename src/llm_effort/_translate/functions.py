@@ -45,13 +45,15 @@ def translate_request(
     """
     if type(body) is not dict:
         body = as_body(body)
-    tables = tables_of(registry)
-    reading = reading_of(body, model, tier, provider, api, tables, options_for(registry, ceiling))
-    plan, edits = plan_of(body, reading, tables)
+    tables, options = tables_of(registry), options_for(registry, ceiling)
+    plan, edits = plan_of(
+        body, reading_of(body, model, tier, provider, api, tables, options), tables
+    )
     if plan.warning:
-        raise_for(plan, strict)
+        if strict or plan.error:
+            raise_for(plan, strict)
         warn_at(sys._getframe(1), plan.warning)
-    translated: dict[str, Any] = rewrite(body, edits)
+    translated: dict[str, Any] = rewrite(body, edits) if edits else body.copy()
     return translated
 
 

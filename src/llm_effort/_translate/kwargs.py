@@ -20,9 +20,10 @@ from .._registry.tables import Tables
 from .functions import plan_of, raise_for, reading_of
 from .invocations import is_invocation, translated_invocation
 from .plan import Plan
-from .reading import Options, Reading, options_for
+from .reading import Reading, options_for
 
 _PLAIN = frozenset({str, int, float, bool, list, type(None)})
+_SENTINELS = frozenset({"Omit", "NotGiven", "Unset"})
 _LISTS = {"tools", "requests", *(api.turns for api in APIS.values())}
 # Keywords that steer the SDK itself, and so are not the body's keys of the same name.
 _SDK_OPTIONS = ("timeout", "extra_headers", "extra_query")
@@ -89,12 +90,12 @@ def translate_kwargs(
     if _CONFIG in body and _WIRE_CONFIG not in body:
         body[_WIRE_CONFIG] = body.pop(_CONFIG)
 
-    given = options.given + ((*_FROM_SDK, ("no-stream", False)) if stream else _FROM_SDK)
+    given = (*_FROM_SDK, ("no-stream", False)) if stream else _FROM_SDK
     betas = _betas_in_headers(kwargs, provider)
     if interleaves(betas):
         given += (("interleaved", True),)
     address = _as_sdk_url(provider)
-    reading = reading_of(body, model, tier, address, api, tables, Options(given, options.ceiling))
+    reading = reading_of(body, model, tier, address, api, tables, options.plus(given))
     plan, edits = plan_of(body, reading, tables)
     _report(plan, strict)
     out: dict[str, Any] = rewrite(body, edits)
@@ -126,17 +127,18 @@ def _report(plan: Plan, strict: bool) -> None:
 
 def is_sentinel(value: object) -> bool:
     """The SDKs' "leave this out" markers, which only their class names identify."""
-    return type(value).__name__ in ("Omit", "NotGiven", "Unset")
+    return type(value).__name__ in _SENTINELS
 
 
-def without_sentinels(kwargs: dict[str, Any]) -> dict[str, Any]:
-    body = kwargs.copy()
+def without_sentinels(kwargs: Body) -> dict[str, Any]:
+    """An SDK's keywords as a body that can be read twice."""
+    body = {}
     for key, value in kwargs.items():
-        if type(value) not in _PLAIN:
-            if is_sentinel(value):
-                del body[key]
-            elif not key.startswith("extra_"):
-                body[key] = _readable(key, value)
+        kind = type(value)
+        if kind in _PLAIN:
+            body[key] = value
+        elif kind.__name__ not in _SENTINELS:
+            body[key] = value if key.startswith("extra_") else _readable(key, value)
     return body
 
 

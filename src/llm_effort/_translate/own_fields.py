@@ -1,5 +1,6 @@
 """Reads the effort that a body already asks for, in any host's spelling."""
 
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from .._base.tiers import MINIMAL, SETTING_WORDS, Setting, squeezed, tier_of_budget
@@ -89,6 +90,7 @@ def _own_field(
     return OwnField(found.path, found.value, kind, means, field, form, is_shorthand, name)
 
 
+@lru_cache(maxsize=2048)
 def _format_with(path: str, caps: Capabilities) -> Format | None:
     """The first of an endpoint's formats in which a full path is a field."""
     for form in caps.formats:

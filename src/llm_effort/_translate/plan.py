@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import lru_cache
 
 from attrs import evolve, frozen
 
@@ -49,7 +50,8 @@ def make_plan(request: Request, setting: Setting | None) -> Plan:
     requested = draft.asked.setting if draft.asked else setting
     warning = error = ""
     if notes:
-        warning = f"{endpoint.model} at effort {setting_name(requested)}: {'. Also, '.join(notes)}"
+        text = f"{endpoint.model} at effort {setting_name(requested)}: {'. Also, '.join(notes)}"
+        warning = _shared(text)
     for note in notes if setting is not None else ():
         if note.code == Code.NO_VALID_REQUEST:
             where = f"{endpoint.model} on {endpoint.host.name} ({request.caps.api})"
@@ -67,6 +69,12 @@ def make_plan(request: Request, setting: Setting | None) -> Plan:
         # A bare switch for on names no effort, so a tier only completes it.
         any(o.means is not True or o.kind == "budget" or setting is False for o in request.fields),
     )
+
+
+@lru_cache(maxsize=512)
+def _shared(warning: str) -> str:
+    """The first equal text. Many plans have the same, so mixed traffic touches less memory."""
+    return warning
 
 
 def _finished(request: Request, setting: Setting | None) -> Draft:

@@ -1,8 +1,7 @@
 """Works out, once for each set of top-level keys, the endpoint and what to read from the body."""
 
 from collections.abc import Callable, Mapping
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cache, lru_cache
 
 from attrs import evolve, frozen
 
@@ -21,22 +20,33 @@ from .rules.ceiling import case_twin_question
 from .rules.fallbacks import ENTRIES, ID_LIST, models_question
 
 
-class Options(NamedTuple):
-    """What a call says besides its body, model, tier and endpoint."""
+@frozen(eq=False)
+class Options:
+    """What a call says besides its body, model, tier and endpoint.
 
-    given: Given = ()
-    ceiling: EffortTier | None = None
-    can_resend: bool = False  # A refusal is not the end, so an unknown model is worth a try.
+    They are part of a cache's key and compare by identity, so only `options_with` makes them.
+    """
+
+    given: Given
+    ceiling: EffortTier | None
+    can_resend: bool  # A refusal is not the end, so an unknown model is worth a try.
+
+    def plus(self, given: Given) -> "Options":
+        """The options for a request that is known to meet these conditions too."""
+        return options_with(self.given + given, self.ceiling, self.can_resend)
 
 
-_WITH_A_REGISTRY = Options((("registry-passed", True),))
-_WITHOUT = Options()
+options_with = cache(Options)  # Each argument has only a few values.
+_WITH_A_REGISTRY = options_with((("registry-passed", True),), None, False)
+_WITHOUT = options_with((), None, False)
 
 
-def options_for(registry: object, ceiling: object) -> Options:
+def options_for(registry: object, ceiling: object, can_resend: bool = False) -> Options:
     """The options in a public function's arguments."""
     options = _WITHOUT if registry is None else _WITH_A_REGISTRY
-    return options if ceiling is None else Options(options.given, parse_ceiling(ceiling))
+    if ceiling is None and not can_resend:
+        return options
+    return options_with(options.given, parse_ceiling(ceiling), can_resend)
 
 
 @frozen(eq=False, repr=False)

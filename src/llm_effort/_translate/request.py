@@ -89,7 +89,7 @@ class Request:
 
     def is_main(self, own: OwnField) -> bool:
         """Whether a field is in the format that we would write, as opposed to one also read."""
-        return own.format is self.caps.formats[0]
+        return own.format is self.caps.formats[0] or own.format == self.caps.formats[0]
 
     def could_be_read(self, own: OwnField) -> bool:
         """Whether the table, or for want of facts the body itself, says that a field is read."""

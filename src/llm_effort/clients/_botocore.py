@@ -8,9 +8,10 @@ from typing import Any
 
 from .._body.nodes import find
 from .._body.text import parsed, serialised
-from ._hooks import Place, is_async, package_of
+from ._hooks import Arguments, Keywords, Place, argument, is_async, package_of
 from ._link import Link
 from ._outgoing import Outgoing
+from ._routes import destination_of
 from ._sending import send_through, send_through_async
 
 _SERVICE = "bedrock-runtime"
@@ -45,9 +46,11 @@ def _call(
     link: Link,
     client: Any,
     call: Any,
-    operation_name: str,
-    api_params: dict[str, Any],
+    args: Arguments,
+    kwargs: Keywords,
 ) -> Any:
+    operation_name = argument(0, "operation_name", args, kwargs)
+    api_params = argument(1, "api_params", args, kwargs)
     if operation_name not in _OPERATIONS or _service_of(client) != _SERVICE:
         return call(operation_name, api_params)
     parameters = _Parameters(client, operation_name, api_params)
@@ -67,8 +70,9 @@ class _Parameters(Outgoing):
         self._is_serialised = isinstance(parameters.get("body"), str | bytes | bytearray)
         model = parameters.get("modelId")
         self.url = f"{client.meta.endpoint_url.rstrip('/')}/model/{model}/{_OPERATIONS[operation]}"
+        self.destination = destination_of(self.url)
 
-    def body(self) -> Any:
+    def read_body(self) -> Any:
         return parsed(self.original["body"]) if self._is_serialised else self.original
 
     def headers(self) -> Mapping[str, Any]:

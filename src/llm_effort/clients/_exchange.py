@@ -4,115 +4,118 @@ It does no I/O, so every adapter and the transport share it, sync or async.
 """
 
 import uuid
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, TypeAlias
 
-from .._apis import CHAT, MESSAGES
-from .._apis.anthropic import BETA_HEADER, betas_in, conditions_in_headers
+from .._apis.anthropic import BETA_HEADER, betas_in
 from .._base.errors import ArgumentError, StrictError
-from .._base.notes import Code, Note
+from .._base.schema import EMPTY
 from .._base.warn import warn_in_program
 from .._body.edits import Edit, Tree, rewrite
 from .._body.nodes import Path
-from .._translate.translation import Translation
 from ._link import Link
-from ._model_request import ModelRequest, model_of
+from ._model_request import ModelRequest
+from ._opening import parts_of, untranslated, usual_request
 from ._outgoing import Outgoing
-from ._routes import Destination, Route, destination_of, requests_in
 
 MAX_REMEDIES = 4
 REFUSED = (400, 422)
 # Some servers crash on a level that they lack. Only a known wording tells that from an outage.
 CURABLE = (*REFUSED, 500)
-_OUT_OF_REACH = "its effort is in a file or a field that we cannot reach"
+_SUCCESS = frozenset(range(200, 300))
+
+Parts: TypeAlias = Mapping[Path, ModelRequest]  # The model requests in a body, by their paths.
 
 
 class Exchange:
-    """`request` is what to send now. `parts` are the model requests in its body, by path."""
+    """`request` is what to send now. With `ends_unless_raised`, only an error needs a look."""
 
-    def __init__(
-        self,
-        link: Link,
-        outgoing: Outgoing,
-        server: str,
-        body: Any,
-        parts: Mapping[Path, ModelRequest],
-    ) -> None:
-        self._link, self._outgoing, self._body, self._parts = link, outgoing, body, parts
-        self.server = server
-        self._answers: list[Any] = []
-        self._own_attempt: int | None = None  # The one that was the caller's request, unchanged.
-        self._has_fallen_back = False
-        self.request = self._next_request()
+    _parts: Parts | None = None  # They are only made if they are needed.
+    _own_attempt: int | None = None  # The one that was the caller's request, unchanged.
+    _has_fallen_back = False
+    _answers: tuple[Any, ...] = ()
+
+    def __init__(self, link: Link, outgoing: Outgoing) -> None:
+        self._link, self.outgoing, self._setting = link, outgoing, link.setting()
+        self.request = usual_request(link, self._setting, outgoing)
+        self.ends_unless_raised = outgoing.raises_refusals
+        if self.request is None:
+            self._open()
+
+    def _open(self) -> None:
+        """Translate each model request in the body, or say why that cannot be done."""
+        link, outgoing, self.ends_unless_raised = self._link, self.outgoing, False
+        try:
+            self._parts = parts_of(link, self._setting, outgoing)
+            self.request = self._next_request(self._parts)
+            return
+        except ArgumentError as reason:
+            account = untranslated(self._setting, outgoing, reason)
+        _tell(link, account.notes[0])
+        if link.on_request:
+            link.on_request(account)
+        self._parts = {}
+        self.request = self._next_request(self._parts)
 
     def goes_on_after(self, answer: Any) -> bool:
         """Take what the client returned or raised, and say whether there is more to send."""
-        self._answers.append(answer)
-        status, error = self._outgoing.refusal_in(answer)
+        status, error = self.outgoing.refusal_in(answer)
+        if status in CURABLE and self._parts is None:
+            self._open()
+        self._answers += (answer,)
+        parts = self._parts or EMPTY
         if status not in CURABLE:
             self._own_attempt = None  # What matters now is this answer, and no earlier refusal.
-            for part in self._parts.values() if status in range(200, 300) else ():
-                part.succeeded(self._outgoing, answer)
+            for part in parts.values() if status in _SUCCESS else ():
+                part.succeeded(self.outgoing, answer)
             return False
         if self._has_fallen_back:
             return False
-        if not (self._recovers(error) or (status in REFUSED and self._falls_back())):
+        if not (self._recovers(parts, error) or (status in REFUSED and self._falls_back(parts))):
             return False
-        self.request = self._next_request()
+        self.request = self._next_request(parts)
         return True
 
     def outcome(self) -> Any:
         """Return or raise the last answer. Of several refusals, it is that of the caller's own."""
         answer = self._answers[-1 if self._own_attempt is None else self._own_attempt]
-        self._answers.clear()  # An error's traceback leads back here.
+        self._answers = ()  # An error's traceback leads back here.
         if isinstance(answer, Exception):
             raise answer
         return answer
 
-    def _recovers(self, error: object) -> bool:
+    def _recovers(self, parts: Parts, error: object) -> bool:
         """An error about a batch does not say which model it speaks of, so it has no remedy."""
-        part, left = self._parts.get(()), MAX_REMEDIES - len(self._answers)
+        part, left = parts.get(()), MAX_REMEDIES - len(self._answers)
         return part is not None and left >= 0 and part.recovers(error, is_last_try=left == 0)
 
-    def _falls_back(self) -> bool:
+    def _falls_back(self, parts: Parts) -> bool:
         """Go back to the caller's own request, once, if that is within the ceiling."""
-        parts = self._parts.values()
-        if self._own_attempt is not None or not all(part.own_is_allowed() for part in parts):
+        if self._own_attempt is not None or not all(p.own_is_allowed() for p in parts.values()):
             return False
-        for part in parts:
+        for part in parts.values():
             part.fall_back()
         self._has_fallen_back = True
         return True
 
-    def _next_request(self) -> Any:
+    def _next_request(self, parts: Parts) -> Any:
         """Make the request from the parts as they stand, and report it."""
-        parts = self._parts.values()
-        body, headers = self._whole_body(), self._further_headers()
+        changed = {path: part.body for path, part in parts.items() if part.body != part.own}
+        body = _with_parts(self.outgoing.body, changed) if changed else None
+        betas = [beta for part in parts.values() for beta in part.betas]
+        headers = self._further_headers(betas) if betas or self._answers else EMPTY
+        request = self.outgoing.rebuilt(body, headers)
         if body is None and BETA_HEADER not in headers and self._own_attempt is None:
             self._own_attempt = len(self._answers)
-        request = self._outgoing.rebuilt(body, headers)
-        for warning in dict.fromkeys([part.warning for part in parts if part.warning]):
+        for warning in dict.fromkeys([part.warning for part in parts.values() if part.warning]):
             _tell(self._link, warning)
         if self._link.on_request:
-            for part in parts:
+            for part in parts.values():
                 self._link.on_request(part.translation())
         return request
 
-    def _whole_body(self) -> dict[str, Any] | None:
-        """The body with each part in its place, or None if all are as the caller wrote them."""
-        edits: Tree = {}
-        for path, part in self._parts.items():
-            if part.body != part.own:
-                if not path:
-                    return part.body
-                _put(edits, path, part.body)
-        return rewrite(self._body, edits) if edits else None
-
-    def _further_headers(self) -> dict[str, str]:
-        needed = [beta for part in self._parts.values() for beta in part.betas]
-        if not (needed or self._answers):
-            return {}
-        given, headers = self._outgoing.headers(), {}
+    def _further_headers(self, needed: list[str]) -> dict[str, str]:
+        given, headers = self.outgoing.headers(), {}
         own = betas_in(given)
         if not {*needed} <= {*own}:
             headers[BETA_HEADER] = ",".join(dict.fromkeys([*own, *needed]))
@@ -123,75 +126,17 @@ class Exchange:
         return headers
 
 
-def _put(edits: Tree, path: Path, value: object) -> None:
-    """Add an edit to a tree in place, which keeps a batch of many entries linear."""
-    for key in path[:-1]:
-        edits = edits.setdefault(key, {})
-    edits[path[-1]] = Edit(value, "")
-
-
-def open_exchange(link: Link, outgoing: Outgoing) -> Exchange | None:
-    """The exchange for a request, or None if it is for no model."""
-    destination: Any = destination_of(outgoing.url)
-    setting = link.setting()
-    body: Any = None
-    route = destination.routes[0]
-    try:
-        body = outgoing.body()
-        route = destination.route_for(body) if isinstance(body, dict) else None
-        if route is None:
-            return None
-        parts = _parts_of(link, setting, outgoing, destination, route, body)
-        return Exchange(link, outgoing, destination.server, body, parts)
-    except ArgumentError as reason:
-        if body is None and not destination.is_surely_a_model:
-            return None
-        note = Note(Code.UNTRANSLATED, f"the request is sent as it is: {reason}")
-    _tell(link, note)
-    if link.on_request:
-        model = body.get("model") if isinstance(body, dict) else None
-        link.on_request(
-            Translation(
-                body=body or {},
-                requested=setting,
-                tier=None,
-                changes=(),
-                notes=(note,),
-                model=model if isinstance(model, str) else destination.model or "",
-                provider=destination.server,
-                api=(route.api or CHAT).name,
-                guess=False,
-                headers={},
-            )
-        )
-    return Exchange(link, outgoing, destination.server, body, {})
-
-
-def _parts_of(
-    link: Link,
-    setting: Any,
-    outgoing: Outgoing,
-    destination: Destination,
-    route: Route,
-    body: dict[str, Any],
-) -> dict[Path, ModelRequest]:
-    """Translate each model request in a body."""
-    found: Sequence[tuple[Path, dict[str, Any]]] = [((), body)]
-    if route.inside:
-        found = [*requests_in(body, route.inside.split("."))]
-    if route.api is None or not found:
-        raise ArgumentError(_OUT_OF_REACH)
-    assumed = None if destination.is_known_host else outgoing.host or route.host
-    provider = link.provider or assumed or outgoing.url
-    given = route.given
-    if route.api is MESSAGES:
-        given += conditions_in_headers(outgoing.headers())
-    options = link.options._replace(given=link.options.given + given) if given else link.options
-    parts = {}
-    for path, own in found:
-        model = model_of(own, body, destination.model, provider, link)
-        parts[path] = ModelRequest(link, setting, own, model, provider, route.api, options)
-    return parts
+def _with_parts(body: Any, parts: Mapping[Path, dict[str, Any]]) -> Any:
+    """A body with these parts in their places."""
+    if () in parts:
+        return parts[()]
+    edits: Tree = {}
+    for path, part in parts.items():
+        node = edits  # Each is added in place, which keeps a batch of many entries linear.
+        for key in path[:-1]:
+            node = node.setdefault(key, {})
+        node[path[-1]] = Edit(part, "")
+    return rewrite(body, edits)
 
 
 def _tell(link: Link, text: str) -> None:

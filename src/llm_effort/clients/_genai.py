@@ -7,10 +7,11 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from ._hooks import Place, package_of
+from ._hooks import Arguments, Keywords, Place, argument, calling, package_of
 from ._httpx import HttpRequest, send_request, send_request_async
 from ._link import Link
 from ._outgoing import Layer, Outgoing
+from ._routes import destination_of
 from ._sending import send_through, send_through_async
 
 _PACKAGE = "google.genai"
@@ -39,23 +40,19 @@ def places_in(target: Any) -> list[Place]:
 
 
 def _request(
-    through: Callable[..., Any],
-    link: Link,
-    _: Any,
-    request: Any,
-    http_request: Any,
-    *args: Any,
-    **kwargs: Any,
+    through: Callable[..., Any], link: Link, _: Any, send: Any, args: Arguments, kwargs: Keywords
 ) -> Any:
-    if http_request.method.lower() != "post":
-        return request(http_request, *args, **kwargs)
-    return through(link, _Request(http_request), lambda each: request(each, *args, **kwargs))
+    request = argument(0, "http_request", args, kwargs)
+    if request.method.lower() != "post":
+        return send(*args, **kwargs)
+    return through(link, _Request(request), calling(send, 0, "http_request", args, kwargs))
 
 
 def _interaction(
-    through: Callable[..., Any], link: Link, _: Any, do_request: Any, *, request: Any, **kwargs: Any
+    through: Callable[..., Any], link: Link, _: Any, send: Any, args: Arguments, kwargs: Keywords
 ) -> Any:
-    return through(link, _Interaction(request), lambda each: do_request(request=each, **kwargs))
+    request = _Interaction(argument(1, "request", args, kwargs))
+    return through(link, request, calling(send, 1, "request", args, kwargs))
 
 
 class _Interaction(HttpRequest):
@@ -68,8 +65,9 @@ class _Request(Outgoing):
         scheme, _, rest = request.url.partition("?")[0].partition("://")
         server, _, path = rest.partition("/")
         self.url = f"{scheme}://{server.rpartition('@')[2]}/{path}"
+        self.destination = destination_of(self.url)
 
-    def body(self) -> Any:
+    def read_body(self) -> Any:
         return self.original.data
 
     def headers(self) -> Mapping[str, Any]:

@@ -2,9 +2,8 @@
 
 import inspect
 from collections.abc import Callable
-from functools import partial
 from types import MethodType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from ._link import Link
 
@@ -12,12 +11,28 @@ from ._link import Link
 class Place(NamedTuple):
     """A method to wrap, on one client or on the class of many.
 
-    `around(link, client, method, *args, **kwargs)` runs in its place, and calls the bound `method`.
+    `around(link, client, method, args, kwargs)` runs in its place, and calls the bound `method`.
     """
 
     owner: Any
     method: str
     around: Callable[..., Any]
+
+
+Arguments: TypeAlias = tuple[Any, ...]
+Keywords: TypeAlias = dict[str, Any]
+
+
+def argument(position: int, name: str, args: Arguments, kwargs: Keywords) -> Any:
+    """One argument of a wrapped call, however it was passed."""
+    return args[position] if position < len(args) else kwargs[name]
+
+
+def calling(method: Any, position: int, name: str, args: Arguments, kwargs: Keywords) -> Any:
+    """A function that makes the wrapped call with another value for that argument."""
+    if position < len(args):
+        return lambda value: method(*args[:position], value, *args[position + 1 :], **kwargs)
+    return lambda value: method(*args, **{**kwargs, name: value})
 
 
 class Hook:
@@ -31,25 +46,28 @@ class Hook:
         self.wrapper = self._wrapper()
 
     def _wrapper(self) -> Any:
-        def call(client: Any, /, *args: Any, **kwargs: Any) -> Any:
-            method = self._wrapped(client)
-            for link in reversed(self.links):
-                return self._place.around(link, client, method, *args, **kwargs)
+        owner, name, around = self._place
+        shadowed, is_on_class = self._shadowed, self._is_on_class
+
+        def run(client: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+            if shadowed is None:
+                # The class is asked each time, as a tracer or a package's link may wrap it later.
+                method = getattr(type(client), name).__get__(client)
+            else:
+                method = shadowed.__get__(client) if is_on_class else shadowed
+            if links := self.links:
+                return around(links[-1], client, method, args, kwargs)
             return method(*args, **kwargs)
 
-        async def call_async(client: Any, /, *args: Any, **kwargs: Any) -> Any:
-            return await call(client, *args, **kwargs)
+        def call(client: Any, /, *args: Any, **kwargs: Any) -> Any:
+            return run(client, args, kwargs)
 
-        owner, name, _ = self._place
+        async def call_async(client: Any, /, *args: Any, **kwargs: Any) -> Any:
+            return await run(client, args, kwargs)
+
         wrapper: Any = call_async if is_async(owner, name) else call
         wrapper.effort_hook = self
-        return wrapper if self._is_on_class else MethodType(wrapper, owner)
-
-    def _wrapped(self, client: Any) -> Any:
-        if self._is_on_class:
-            return self._shadowed.__get__(client)
-        # The class is asked each time, as a tracer or a package's link may wrap it later.
-        return self._shadowed or partial(getattr(type(client), self._place.method), client)
+        return wrapper if is_on_class else MethodType(wrapper, owner)
 
     def release(self, link: Link) -> None:
         """Take a link off. After the last, the method goes back, unless another has wrapped it."""

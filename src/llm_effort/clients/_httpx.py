@@ -6,15 +6,17 @@ It imports neither library: it uses the one that each request comes from.
 import inspect
 import sys
 from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
 from operator import attrgetter
 from typing import Any
 
 from .._base.errors import ArgumentError
 from .._body.text import parsed, serialised
 from ._exchange import CURABLE
-from ._hooks import Place, is_async, package_of
+from ._hooks import Arguments, Keywords, Place, argument, calling, is_async, package_of
 from ._link import Link
 from ._outgoing import Layer, Outgoing
+from ._routes import destination_of
 from ._sending import is_ours, send_through, send_through_async
 
 _LIBRARIES = ("httpx", "httpx2")
@@ -40,7 +42,12 @@ def places_in(target: Any) -> list[Place]:
         paths = next((_HELD[package] for package in packages if package in _HELD), ())
         owners = [attrgetter(path)(target) for path in paths]
     return [
-        Place(each, "send", _send_async if is_async(each, "send") else _send) for each in owners
+        Place(
+            each,
+            "send",
+            partial(_send, send_request_async if is_async(each, "send") else send_request),
+        )
+        for each in owners
     ]
 
 
@@ -48,25 +55,26 @@ def _is_theirs(kind: type) -> bool:
     return kind.__module__.partition(".")[0] in _LIBRARIES
 
 
-def _send(link: Link, _: Any, send: Any, /, request: Any, **kwargs: Any) -> Any:
-    return send_request(link, HttpRequest(request), lambda each: send(each, **kwargs))
-
-
-def _send_async(link: Link, _: Any, send: Any, /, request: Any, **kwargs: Any) -> Any:
-    return send_request_async(link, HttpRequest(request), lambda each: send(each, **kwargs))
+def _send(
+    through: Callable[..., Any], link: Link, _: Any, send: Any, args: Arguments, kwargs: Keywords
+) -> Any:
+    request = HttpRequest(argument(0, "request", args, kwargs))
+    return through(link, request, calling(send, 0, "request", args, kwargs))
 
 
 class HttpRequest(Outgoing):
     """A request of either library."""
 
     layer = Layer.HTTP_CLIENT
+    raises_refusals = False
 
     def __init__(self, request: Any) -> None:
         self.original, url = request, request.url
         self.url = f"{url.scheme}://{url.netloc.decode()}{url.path}"
+        self.destination = destination_of(self.url)
         self.is_json = "json" in request.headers.get("content-type", "json").lower()
 
-    def body(self) -> Any:
+    def read_body(self) -> Any:
         if not self.is_json or "content-encoding" in self.original.headers:
             raise ArgumentError("its body is compressed, or is not JSON")
         return parsed(self.original.content)

@@ -10,7 +10,7 @@ from .._base.errors import wrong_type
 from .._base.tiers import Setting, SettingLike, TierLike, parse_setting
 from .._registry.addresses import address_of
 from .._registry.endpoints import Place
-from .._registry.registry import Registry, capabilities_for, chosen
+from .._registry.registry import Default, Registry, capabilities_for, chosen
 from .._translate.reading import options_for
 from .._translate.translation import Translation
 from ._memory import Lessons, Recent
@@ -56,7 +56,7 @@ class Link:
         self.override, self.strict, self.on_request = override, strict, on_request
         self.provider = address_of(provider)
         capabilities_for("any", provider=self.provider, registry=registry)  # A bad one fails now.
-        self.options = options_for(registry, ceiling)._replace(can_resend=True)
+        self.options = options_for(registry, ceiling, can_resend=True)
         self._given_registry = registry
         self.lessons = Lessons()
         self.unreadable = Recent[tuple[Place, int], None](10_000)  # Hashes of refused reasoning.
@@ -84,7 +84,8 @@ class Link:
     @property
     def registry(self) -> Registry:
         """That registry, with what this link has learned in the last hour."""
-        return self.lessons.over(self.base_registry)
+        base = self._given_registry or Default.registry
+        return self.lessons.over(base) if self.lessons.version else base
 
     def detach(self) -> None:
         """Leave the target, and any copies of it, as they were."""

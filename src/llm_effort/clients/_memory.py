@@ -48,7 +48,7 @@ class Lessons:
 
     def __init__(self) -> None:
         self._lessons = Recent[Place, tuple[Mapping[str, Any], float]](MAX_LESSONS)
-        self._version = object()
+        self.version: object = None  # It is a new object after each lesson.
         self._taught: _Taught | None = None
 
     def learn(self, place: Place, facts: Mapping[str, Any]) -> None:
@@ -56,13 +56,11 @@ class Lessons:
         now = time.monotonic()
         _, until = self._lessons.values.get(place, (None, now))
         self._lessons.put(place, (facts, until if until > now else now + LESSON_SECONDS))
-        self._version = object()
+        self.version = object()
 
     def over(self, base: Registry) -> Registry:
         """A registry with the lessons that still hold. It is kept, as it owns the caches."""
-        if not self._lessons.values:
-            return base
-        taught, version, now = self._taught, self._version, time.monotonic()
+        taught, version, now = self._taught, self.version, time.monotonic()
         if not (
             taught and taught.base is base and taught.version is version and now < taught.until
         ):

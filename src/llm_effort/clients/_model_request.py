@@ -1,6 +1,7 @@
 """One request to one model, from its first translation to the answer that ends it."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from attrs import evolve
@@ -18,12 +19,11 @@ from .._body.nodes import ABSENT, Body, as_list, first_of
 from .._recovery.recover import recovery_for
 from .._registry.endpoints import Place
 from .._registry.registry import Registry, capabilities_for, tables_of
-from .._registry.tables import Tables
 from .._translate.as_written import is_within_ceiling
 from .._translate.functions import account_of, plan_of, reading_of, request_of
 from .._translate.learned import LEARNED
 from .._translate.plan import Plan
-from .._translate.reading import Options, Reading
+from .._translate.reading import Options
 from .._translate.translation import Translation, is_setting
 from ._link import BLOCK, Link
 from ._outgoing import Outgoing
@@ -46,6 +46,9 @@ def model_of(own: Body, whole: Body, in_path: str | None, provider: Any, link: L
 class ModelRequest:
     """`own` is what the caller wrote. `body`, `betas` and `warning` are for the next attempt."""
 
+    betas: Sequence[str] = ()
+    _account: Translation | None = None  # It is only made if someone needs it.
+
     def __init__(
         self,
         link: Link,
@@ -59,14 +62,15 @@ class ModelRequest:
         self._link, self.own, self._model = link, own, model
         self._provider, self._api, self._options = provider, api, options
         self._first_registry = self._registry = link.registry
-        self._thread = thread_of(own, api, link)
-        self._account: Translation | None = None  # It is only made if someone needs it.
-        if self._thread:
-            self._continue(self._thread)
+        self._is_in_a_thread = api.threads is not None and bool(own.get(api.threads.key))
+        if self._is_in_a_thread and (thread := thread_of(own, api, link)):
+            self._continue(thread)
         else:
             self._setting, self._plan, self._edits = self._nearest_instruction(attached)
             self.body: dict[str, Any] = rewrite(own, self._edits)
-            self.betas, self.warning = _betas(self._plan.headers), self._plan.warning
+            self.warning = self._plan.warning
+            if self._plan.headers:
+                self.betas = _betas(self._plan.headers)
         self._first_body = self.body
         if link.unreadable.values:
             self._forget_unreadable()
@@ -87,11 +91,9 @@ class ModelRequest:
 
     def _planned(self, setting: Setting | None, registry: Registry) -> tuple[Plan, Tree]:
         tables = tables_of(registry)
-        return plan_of(self.own, self._reading(setting, tables), tables)
-
-    def _reading(self, setting: Setting | None, tables: Tables) -> Reading:
-        where = self._provider, self._api.name, tables, self._options
-        return reading_of(self.own, self._model, setting, *where)
+        own, api = self.own, self._api.name
+        reading = reading_of(own, self._model, setting, self._provider, api, tables, self._options)
+        return plan_of(own, reading, tables)
 
     def _nearest_instruction(self, attached: Setting | None) -> tuple[Setting | None, Plan, Tree]:
         """An `effort` block beats the request's own effort, which beats the attached tier."""
@@ -114,7 +116,7 @@ class ModelRequest:
 
     def _continue(self, thread: Thread) -> None:
         """A thread keeps the effort and the betas that it was created with."""
-        self._options = self._options._replace(given=self._options.given + thread.given)
+        self._options = self._options.plus(thread.given)
         self._setting = thread.setting
         self._plan, self._edits = self._planned(thread.setting, self._registry)
         turns = as_list(self.translation().body.get(self._api.turns))
@@ -165,7 +167,8 @@ class ModelRequest:
 
     def own_is_allowed(self) -> bool:
         """Whether the request is within its ceiling as the caller wrote it."""
-        reading = self._reading(None, tables_of(self._link.base_registry))
+        where = self._provider, self._api.name, tables_of(self._link.base_registry), self._options
+        reading = reading_of(self.own, self._model, None, *where)
         return is_within_ceiling(self.own, request_of(self.own, reading))
 
     def fall_back(self) -> None:
@@ -187,7 +190,7 @@ class ModelRequest:
         """Keep what the errors taught, now that the host has accepted the result."""
         if self.body is not self._first_body and self.body is not self.own:
             self._learn()
-        if self._api.threads and self.own.get(self._api.threads.key):
+        if self._is_in_a_thread:
             betas = [*betas_in(outgoing.headers()), *self.betas]
             thread = Thread.like(self.translation(), self._setting, self.own, self._api, betas)
             remember_thread(answer, thread, self._link)

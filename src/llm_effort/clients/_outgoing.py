@@ -5,6 +5,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
+from .._apis.anthropic import conditions_in_headers
+from .._apis.conditions import Given
+from ._routes import Destination
+
 
 class Layer(enum.IntEnum):
     """Where a request is met. It passes these in order, so the first is nearest to the caller."""
@@ -15,23 +19,31 @@ class Layer(enum.IntEnum):
 
 
 class Outgoing(ABC):
-    """One POST in its SDK's own form, `original`, which is never changed.
+    """One POST in its SDK's own form, `original`. The caller's own values in it are never changed.
 
     `url` has no query and no user part, as either may hold a key.
     """
 
     layer: ClassVar[Layer] = Layer.SDK
     host: ClassVar[str | None] = None  # The host to assume where the URL names none.
+    raises_refusals: ClassVar[bool] = True  # So whatever its SDK returns is a success.
     original: Any
     url: str
+    destination: Destination  # What `destination_of` makes of that URL.
+
+    body: Any = None  # What `read_body` has given, once the exchange has asked for it.
 
     @abstractmethod
-    def body(self) -> Any:
+    def read_body(self) -> Any:
         """The body, parsed. Raises ArgumentError if it cannot."""
 
     @abstractmethod
     def headers(self) -> Mapping[str, Any]:
         """The headers that it will be sent with, by their names in lower case."""
+
+    def conditions(self) -> Given:
+        """The conditions that its headers make a Messages request meet."""
+        return conditions_in_headers(self.headers())
 
     @abstractmethod
     def rebuilt(self, body: dict[str, Any] | None, headers: Mapping[str, str]) -> Any:

@@ -76,11 +76,12 @@ _AFTER_AN_ID = re.compile(r"/(?:\d+|[\da-f-]{16,})/\w+$")
 class Destination(NamedTuple):
     """What a URL tells, before the body is read."""
 
-    routes: tuple[Route, ...]
-    server: str
-    model: str | None  # The id in its path.
-    is_known_host: bool
-    is_surely_a_model: bool  # So a body that cannot be read is worth a warning.
+    routes: tuple[Route, ...] = ()  # There are none if it is no model's.
+    server: str = ""
+    model: str | None = None  # The id in its path.
+    is_known_host: bool = False
+    is_surely_a_model: bool = False  # So a body that cannot be read is worth a warning.
+    usual_api: Api | None = None  # That of its first route, if the whole body is one request.
 
     def route_for(self, body: Body) -> Route | None:
         """The kind of model request that a body is, if it is one."""
@@ -95,20 +96,21 @@ class Destination(NamedTuple):
 
 
 @lru_cache(maxsize=512)
-def destination_of(url: str) -> Destination | None:
-    """Where a POST to this URL goes, or None if that is no model."""
+def destination_of(url: str) -> Destination:
+    """Where a POST to this URL goes."""
     parts = urlsplit(url)
     path = parts.path.rstrip("/")
     routes = tuple(route for route in _ROUTES if fnmatchcase(path.lower(), route.path))
     if not routes:
-        return None
+        return Destination()
     is_known = BUILTIN_HOSTS.locate(url[:1000]).host.name != ANY_HOST
     is_sure = is_known or not _COMMON_WORD.search(path.lower())
     if not is_sure and _AFTER_AN_ID.search(path.lower()):
-        return None
+        return Destination()
     found = _MODEL_IN_PATH.search(path)
     model = unquote("".join(found.groups(""))) if found else None
-    return Destination(routes, parts.netloc, model, is_known, is_sure)
+    usual_api = None if routes[0].inside else routes[0].api
+    return Destination(routes, parts.netloc, model, is_known, is_sure, usual_api)
 
 
 def requests_in(node: Any, keys: list[str], at: Path = ()) -> Iterator[tuple[Path, dict[str, Any]]]:

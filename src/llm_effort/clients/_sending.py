@@ -2,23 +2,14 @@
 
 from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
-from typing import Any, NamedTuple
+from typing import Any
 
-from ._exchange import Exchange, open_exchange
+from ._exchange import Exchange
 from ._link import Link
-from ._outgoing import Layer, Outgoing
-from ._routes import destination_of
+from ._outgoing import Outgoing
 
-
-class _UnderWay(NamedTuple):
-    """The request that this task or thread is sending, which a nearer link has translated."""
-
-    layer: Layer
-    server: str
-    request: Any
-
-
-_UNDER_WAY: ContextVar[_UnderWay | None] = ContextVar("under_way", default=None)
+# The exchange whose request this task or thread is sending.
+_UNDER_WAY: ContextVar[Exchange | None] = ContextVar("under_way", default=None)
 
 
 def is_ours(outgoing: Outgoing) -> bool:
@@ -26,26 +17,25 @@ def is_ours(outgoing: Outgoing) -> bool:
 
     A hook or a middleware may make a request of its own meanwhile, which is not the same one.
     """
-    destination, nearer = destination_of(outgoing.url), _UNDER_WAY.get()
-    if destination is None or nearer is None:
-        return destination is not None
-    is_passed_down = nearer.layer < outgoing.layer and nearer.server == destination.server
+    destination, nearer = outgoing.destination, _UNDER_WAY.get()
+    if not destination.routes or nearer is None:
+        return bool(destination.routes)
+    is_further_down = nearer.outgoing.layer < outgoing.layer
+    is_passed_down = is_further_down and nearer.outgoing.destination.server == destination.server
     return not (is_passed_down or nearer.request is outgoing.original)
-
-
-def _mark(outgoing: Outgoing, exchange: Exchange) -> Any:
-    return _UNDER_WAY.set(_UnderWay(outgoing.layer, exchange.server, exchange.request))
 
 
 def send_through(link: Link, outgoing: Outgoing, send: Callable[[Any], Any]) -> Any:
     """Send a request at the link's effort, and again for as long as its refusals can be cured."""
-    exchange = open_exchange(link, outgoing) if is_ours(outgoing) else None
-    if exchange is None:
+    if not is_ours(outgoing):
         return send(outgoing.original)
+    exchange = Exchange(link, outgoing)
     while True:
-        mark = _mark(outgoing, exchange)
+        mark = _UNDER_WAY.set(exchange)
         try:
             answer = send(exchange.request)
+            if exchange.ends_unless_raised:
+                return answer
         except Exception as error:
             answer = error
         finally:
@@ -58,13 +48,15 @@ async def send_through_async(
     link: Link, outgoing: Outgoing, send: Callable[[Any], Awaitable[Any]]
 ) -> Any:
     """`send_through` for an async client."""
-    exchange = open_exchange(link, outgoing) if is_ours(outgoing) else None
-    if exchange is None:
+    if not is_ours(outgoing):
         return await send(outgoing.original)
+    exchange = Exchange(link, outgoing)
     while True:
-        mark = _mark(outgoing, exchange)
+        mark = _UNDER_WAY.set(exchange)
         try:
             answer = await send(exchange.request)
+            if exchange.ends_unless_raised:
+                return answer
         except Exception as error:
             answer = error
         finally:

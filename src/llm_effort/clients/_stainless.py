@@ -7,18 +7,23 @@ import inspect
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
+from .._apis.anthropic import CONDITION_HEADERS, conditions_in_headers
+from .._apis.conditions import Given
+from .._base.cache import Cache
 from .._base.errors import ArgumentError
 from .._body.nodes import as_list, as_mapping
 from .._body.text import parsed
 from .._translate.kwargs import is_sentinel, without_sentinels
-from ._hooks import Place, hook_into, is_async
+from ._hooks import Arguments, Keywords, Place, calling, hook_into, is_async
 from ._link import Link
 from ._outgoing import Outgoing
+from ._routes import Destination, destination_of
 from ._sending import send_through, send_through_async
 
 _BASES = ("SyncAPIClient", "AsyncAPIClient")
+_SETTINGS = "_llm_effort_settings"
 
 
 def places_in(target: Any) -> list[Place]:
@@ -41,51 +46,92 @@ def _request(
     link: Link,
     client: Any,
     request: Any,
-    cast_to: Any,
-    options: Any,
-    *args: Any,
-    **kwargs: Any,
+    args: Arguments,
+    kwargs: Keywords,
 ) -> Any:
+    options = args[1] if args[1:] else kwargs["options"]
     if options.method.lower() != "post":
-        return request(cast_to, options, *args, **kwargs)
-    return through(link, _Options(client, options), lambda o: request(cast_to, o, *args, **kwargs))
+        return request(*args, **kwargs)
+
+    def send(each: Any) -> Any:
+        if each is options:
+            return request(*args, **kwargs)
+        return calling(request, 1, "options", args, kwargs)(each)
+
+    return through(link, _Options(client, options), send)
 
 
-def _copy(link: Link, _: Any, copy: Any, /, *args: Any, **kwargs: Any) -> Any:
+def _copy(link: Link, _: Any, copy: Any, args: Arguments, kwargs: Keywords) -> Any:
     new = copy(*args, **kwargs)
     for place in places_in(new):
         hook_into(place, link)
     return new
 
 
-class _Options(Outgoing):
-    def __init__(self, client: Any, options: Any) -> None:
-        self._client, self.original = client, options
-        path = options.url.partition("?")[0]
-        base = client.base_url
-        here = f"{base.scheme}://{base.netloc.decode()}{base.path}"
-        self.url = path if "://" in path else here + path.lstrip("/")
-        self._own: dict[str, Any] | None = None
-        self._refused: Any = None
+class _Settings(NamedTuple):
+    """What a client's base URL and headers mean, as the SDK is slow to give either."""
 
-    def body(self) -> Any:
+    base_url: object
+    custom_headers: object
+    conditions: Given
+    places: Cache[tuple[str, Destination]]  # The whole URL and its meaning, for each path.
+
+
+def _new_settings(client: Any) -> _Settings:
+    conditions = conditions_in_headers(_lowered(client.default_headers))
+    return _Settings(client.base_url, dict(client._custom_headers), conditions, Cache(32))
+
+
+def _place_of(url: str, base: Any) -> tuple[str, Destination]:
+    path = url.partition("?")[0]
+    if "://" not in path:
+        path = f"{base.scheme}://{base.netloc.decode()}{base.path}{path.lstrip('/')}"
+    return path, destination_of(path)
+
+
+def _lowered(*layers: Mapping[str, Any]) -> dict[str, Any]:
+    headers = {name.lower(): value for layer in layers for name, value in layer.items()}
+    return {name: value for name, value in headers.items() if not is_sentinel(value)}
+
+
+class _Options(Outgoing):
+    _refused: Any = None
+
+    def __init__(self, client: Any, options: Any) -> None:
+        kept, url = client.__dict__.get(_SETTINGS), options.url
+        if not kept or kept[0] is not client.base_url or kept[1] != client._custom_headers:
+            kept = client.__dict__[_SETTINGS] = _new_settings(client)
+        self._client, self.original, self._settings = client, options, kept
+        place = kept.places.get(url) or kept.places.put(url, _place_of(url, kept.base_url))
+        self.url, self.destination = place
+
+    def read_body(self) -> Any:
         """The keywords with `extra_body` laid over them, as the SDK would send them."""
-        data, extra = self.original.json_data, self.original.extra_json
-        if self.original.files or not isinstance(data, Mapping):
+        fields = self.original.__dict__
+        data, extra = fields["json_data"], fields.get("extra_json")
+        if fields.get("files") or not (type(data) is dict or isinstance(data, Mapping)):
             raise ArgumentError("its body is not JSON that the SDK has yet to serialise")
-        self._own = without_sentinels({**data, **extra} if extra else dict(data))
-        return self._own
+        return without_sentinels({**data, **extra} if extra else data)
 
     def headers(self) -> Mapping[str, Any]:
-        layers = (self._client.default_headers, self.original.headers or {})
-        headers = {name.lower(): value for layer in layers for name, value in layer.items()}
-        return {name: value for name, value in headers.items() if not is_sentinel(value)}
+        return _lowered(self._client.default_headers, self.original.headers or {})
+
+    def conditions(self) -> Given:
+        for name, value in (self.original.headers or {}).items():
+            if type(value) is str and name.lower() in CONDITION_HEADERS:
+                return super().conditions()
+        conditions: Given = self._settings.conditions
+        return conditions
 
     def rebuilt(self, body: dict[str, Any] | None, headers: Mapping[str, str]) -> Any:
         options = self.original
-        if self._own is None:
+        if self.body is None:
             return options
-        body = self._own if body is None else body
+        body = self.body if body is None else body
+        if self._refused is None and not headers:
+            fields = options.__dict__  # The SDK made them for this call, and a copy is slow.
+            fields["json_data"], fields["extra_json"] = body, None
+            return options
         update: dict[str, Any] = {"json_data": body, "extra_json": None}
         if self._refused is not None:
             update |= {"json_data": _refilled(body, self._refused), "idempotency_key": None}

@@ -75,9 +75,7 @@ class Thread(NamedTuple):
 
 def thread_of(own: Body, api: Api, link: Link) -> Thread | None:
     """The thread that a request continues, if this link has seen it and the caller kept to it."""
-    if api.threads is None or api.threads.key not in own:
-        return None
-    previous = find(own, (api.threads.key, api.threads.previous))
+    previous = api.threads and find(own, (api.threads.key, api.threads.previous))
     thread: Thread | None = link.threads.values.get(previous) if type(previous) is str else None
     return thread if thread and all(own.get(k) == v for k, v in thread.own.items()) else None
 
