@@ -21,6 +21,7 @@ from google import genai
 from google.genai import types
 from support import BODIES, CALL, GEMINI, MESSAGES, TIERS, TOOLS, USER, send
 
+import llm_effort
 from llm_effort import EffortError, EffortWarning, Registry, capabilities_for, translate_kwargs
 from llm_effort._registry.builtin import builtin_rows
 
@@ -375,6 +376,11 @@ def test_invoke_model_with_a_body_that_cannot_take_an_effort():
         assert translate_kwargs(kwargs, "amazon.nova-2-lite-v1:0", "low") == kwargs
     with pytest.raises(ValueError, match="the body cannot be read as JSON"):
         translate_kwargs({**kwargs, "body": "{"}, "o3", "low")
+
+
+def test_every_public_name_is_listed_and_no_other_is_made_up():
+    assert {*llm_effort.__all__} <= {*dir(llm_effort)}
+    assert not hasattr(llm_effort, "translate")
 
 
 def test_mistrals_client_has_no_extra_body(server):

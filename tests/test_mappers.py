@@ -87,6 +87,41 @@ def test_a_mapper_writes_the_clamped_tier_and_no_other_effort(mapper, tier, caps
     assert patch.apply(out) == out
 
 
+def test_a_patch_lists_what_it_removes():
+    caps = capabilities_for("gpt-5.5", api="openai-responses")
+    paths = {removal.path for removal in to_reasoning_effort("low", caps).removals}
+    assert paths >= {"thinking", "reasoning_effort", "temperature"}
+    assert paths.isdisjoint({"reasoning", "reasoning.effort", "reasoning.summary"})
+    assert "reasoning" in [
+        r.path for r in to_reasoning_effort("low", capabilities_for("gpt-4o")).removals
+    ]
+
+
+def test_every_rule_holds_in_a_patch():
+    patch = to_anthropic_thinking("high", capabilities_for("claude-haiku-4-5"))
+    body = {"max_completion_tokens": 9000, "tool_choice": {"type": "any"}}
+    assert patch.apply(body) == {
+        "max_tokens": 9000,
+        "tool_choice": {"type": "any"},
+        "thinking": {"type": "disabled"},
+    }
+
+
+def test_capabilities_say_how_well_a_model_is_known():
+    made = [
+        Capabilities(),
+        Capabilities(guess=True),
+        Capabilities(known=False),
+        Capabilities(known=True),
+    ]
+    assert [(c.known, c.guess) for c in made] == [
+        (True, False),
+        (True, True),
+        (False, False),
+        (True, False),
+    ]
+
+
 def test_a_patch_prints_in_a_few_lines():
     assert repr(to_anthropic_thinking("max", capabilities_for("claude-opus-5"))) == (
         "Patch(tier=<EffortTier.MAX: 'max'>,"

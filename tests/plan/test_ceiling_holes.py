@@ -70,6 +70,7 @@ def test_a_fallback_whose_lowest_tier_is_above_the_ceiling_is_reported():
 @pytest.mark.parametrize("model", ["openai/o3-mini-high", "anthropic/claude-opus-4.7-high"])
 def test_an_id_with_its_level_built_in(model):
     assert "over-ceiling" in codes(CHAT, model, "low", provider="openrouter")
+    assert send(CHAT, model, None, ceiling="low", provider="openrouter") == CHAT
     assert codes(CHAT, model, "high", "high", provider="openrouter") == []
 
 
@@ -129,3 +130,27 @@ def test_a_budget_that_is_no_number_is_the_hosts_to_judge(value):
     body = MESSAGES | budget(value)
     assert send(body, "claude-haiku-4-5", None) == body
     assert send(body, "claude-haiku-4-5", None, ceiling="low") == MESSAGES | budget(2048)
+
+
+def test_a_tier_that_is_part_of_a_models_name():
+    assert send(CHAT, "mistral-medium", False, provider="mistral") == CHAT | flat("none")
+    assert send(CHAT, "qwen3.8-max", "low")["reasoning_effort"] == "low"
+
+
+def test_a_deep_write_goes_through_a_stale_value():
+    registry = Registry().with_provider("deep", format={"level": "thinking.depth.level"})
+    sent = send({"thinking": True}, "acme", "low", provider="deep", registry=registry)
+    assert sent == {"thinking": {"depth": {"level": "low"}}}
+
+
+def test_a_cap_may_be_any_kind_of_number():
+    class Count(float):
+        pass
+
+    sent = send(MESSAGES | {"max_tokens": Count(4000)}, "claude-haiku-4-5", "high")
+    assert sent["thinking"]["budget_tokens"] == 3000
+
+
+def test_the_callers_budget_takes_the_place_of_a_tiers_room():
+    body = CHAT | {"max_completion_tokens": 3000, "thinking_budget": 1000}
+    assert send(body, "qwen3.8-max", None) == body

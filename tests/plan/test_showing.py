@@ -89,6 +89,16 @@ def test_a_refused_kind_of_summary_gives_way_to_another():
     assert recover(RESPONSES | SUMMARY, "o3", error).body["reasoning"] == {"summary": "detailed"}
 
 
+def test_a_refused_display_gives_way_and_a_carried_wish_has_its_own_reason():
+    body = MESSAGES | {"thinking": {"type": "adaptive", "display": "titles"}}
+    error = "thinking.adaptive.display: Input should be 'summarized' or 'omitted'"
+    assert recover(body, "claude-opus-5", error).body["thinking"]["display"] == "summarized"
+    changes = explain_request(MESSAGES | SUMMARY, "claude-opus-5", "low").changes
+    assert {c.path: c.reason for c in changes}[
+        "thinking.display"
+    ] == "the request asks to see the reasoning"
+
+
 @pytest.mark.parametrize("key", ["body", "params", "request", "modelInput"])
 def test_a_batchs_line_gets_no_effort_on_its_envelope(key):
     with pytest.raises(ArgumentError, match=f"translate what is in its '{key}'"):

@@ -105,3 +105,8 @@ def test_a_renewed_lock_is_free_though_the_old_one_is_held():
     with Default.lock:
         Default.renew_lock()
         assert not Default.lock.locked()
+
+
+def test_a_registry_takes_no_argument():
+    with pytest.raises(TypeError, match="add to it with its with_ methods"):
+        Registry([])

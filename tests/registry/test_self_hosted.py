@@ -223,6 +223,24 @@ def test_an_effort_that_would_be_ignored_where_it_stands():
     assert send(wrapped, "acme", None, provider="litellm") == wrapped
 
 
+@pytest.mark.parametrize(
+    ("model", "provider", "api", "before", "after"),
+    [
+        ("gpt-5.5", "https://llm.example/v1/", APIS[0], flat("off"), flat("none")),
+        ("acme", "https://llm.example/v1/", APIS[0], flat("off"), flat("off")),
+        ("Qwen3-32B", "vllm", APIS[0], flat("disabled"), flat("none")),
+        ("qwen3:8b", "ollama", "ollama", {"think": "off"}, {"think": False}),
+        ("acme", "openai", APIS[1], flat("high"), nested("high")),
+        ("acme", "openai", APIS[1], flat("none"), nested("none")),
+        ("acme", "openai", APIS[0], {"extra_body": flat("max")}, flat("max")),
+    ],
+)
+def test_an_effort_in_the_wrong_word_or_place(model, provider, api, before, after):
+    assert (
+        send(BODIES[api] | before, model, None, provider=provider, api=api) == BODIES[api] | after
+    )
+
+
 def test_deepseeks_steps_each_start_with_reasoning():
     said, call = {"role": "assistant", "content": "1"}, {"type": "function_call", "call_id": "c"}
     thought, result = {"type": "reasoning"}, {"type": "function_call_output", "call_id": "c"}
@@ -242,6 +260,13 @@ def test_deepseeks_steps_each_start_with_reasoning():
     ("fields", "error", "after"),
     [
         (flat("max"), "参数reasoning_effort无效\uff0c可选值为low、medium、high", flat("high")),
+        (
+            {"thinking_budget": 9000},
+            "thinking_budget 参数必须在 1 到 4096 之间",
+            {"thinking_budget": 4096},
+        ),
+        (flat("medium"), "Service overloaded, expected high. Try later", None),
+        (flat("low") | {"Reasoning-Effort": 1}, "Unknown parameter: 'Reasoning-Effort'.", None),
         (flat("high"), "该模型不支持深度思考", {}),
         (flat("high") | {"top_k": 1}, "top_k参数不支持", flat("high")),
         ({"enable_thinking": False}, "当前模型无法关闭思考", {"enable_thinking": True}),

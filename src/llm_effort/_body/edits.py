@@ -9,12 +9,13 @@ from .._base.errors import brief
 from .nodes import ABSENT, NO_FIELDS, Body, Path, as_list, as_mapping, dotted
 
 
-@frozen(eq=False)
 class Edit:
     """A new value for one key, or ABSENT to remove the key, with the reason for it."""
 
-    value: Any
-    reason: str
+    __slots__ = ("reason", "value")
+
+    def __init__(self, value: Any, reason: str) -> None:
+        self.value, self.reason = value, reason
 
 
 # Mirrors the body: keys, or positions in a list, lead to further trees and end in an Edit.

@@ -13,7 +13,9 @@ def tree_for(edits: dict[Path, Edit], outline: Outline) -> Tree:
         found, is_cleared = outline.get(parent), parent in edits
         if found and found.value is not None and not found.is_object and not is_cleared:
             raise outline.error(parent, "an object")
-        if found is None or not found.is_object or is_cleared:
+        reasons = {edit.reason for path, edit in writes.items() if path[:-1] == parent}
+        # One write of the whole object is also quicker, but it can give only one reason.
+        if is_cleared or (not (found and found.is_object) and len(reasons) == 1):
             edits = _as_new_object(parent, edits)
 
     tree: Tree = {}

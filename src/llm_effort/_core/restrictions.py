@@ -75,8 +75,8 @@ def _on_the_rest(facts: Mapping[str, Any]) -> Iterator[Restriction]:
     for rule, names in facts["refuses"].items():
         yield from (Restriction("refused", "parameter", name, words_in(rule)) for name in names)
     for name, values in facts["allows"].items():
-        if values:
-            yield Restriction("allowed", "parameter", name, values=(min(values), max(values)))
+        bounds = min(values, default=1), max(values, default=0)  # An empty list allows nothing.
+        yield Restriction("allowed", "parameter", name, values=bounds)
     for name, value in facts["pins"].items():
         yield Restriction("required", "parameter", name, ("thinking",), (value,))
     yield from map(_tolerated, facts["tolerates"])

@@ -174,7 +174,9 @@ def _accepted_levels(text: str) -> _Listing:
         for cue in _matches(wording, text)[:_MOST_CUES]:
             listed, length = _list_at(text[cue.end() : cue.end() + 300])
             near = text[max(cue.start() - 300, 0) : cue.end() + 300]
-            if listed and _is_about_effort(listed, near):
+            # A word such as "expected" before a single level may be about anything.
+            is_weak = len(listed) == 1 and wording.kind == "schema-levels"
+            if listed and _is_about_effort(listed, near, is_weak):
                 is_whole = listed >= {"none", MINIMAL, "low", "medium", "high"}
                 is_hosts = wording.kind == "schema-levels" or "invalid value" in near
                 is_schema = is_whole or (is_hosts and "model" not in near)
@@ -213,13 +215,13 @@ def _list_at(text: str) -> tuple[frozenset[str], int]:
     return frozenset(listed), end
 
 
-def _is_about_effort(listed: frozenset[str], near: str) -> bool:
+def _is_about_effort(listed: frozenset[str], near: str, is_weak: bool) -> bool:
     """Other fields take low, medium and high too, so the words around the list must agree."""
     about_else = "verbosity|quality|detail\\b|context_size|resolution|fidelity|priority"
     if re.search(about_else, near) and "effort" not in near:
         return False
     is_named = bool(re.search("effort|reasoning|think|思考|推理", near))
-    if listed == {"max"} and not is_named:
+    if (is_weak or listed == {"max"}) and not is_named:
         return False
     is_ladder = bool(listed & _LADDER - {"none"}) or listed == {"none", "default"}
     return is_ladder and (is_named or listed <= _LADDER)

@@ -44,7 +44,7 @@ class Hosts:
         self._by_server = Index[tuple[str, str]]().plus(
             ([_server_glob(glob)], (glob, name)) for glob, name in claims("urls")
         )
-        formats = (*_formats_in(_ENTRIES), *_formats_in([_facts_of(host) for host in user]))
+        formats = (*_builtin_formats(), *_formats_in([_facts_of(host) for host in user]))
         self.formats = tuple(dict.fromkeys(formats))
         self.vocabulary = vocabulary_with(self.formats)
 
@@ -108,8 +108,13 @@ def _formats_in(node: Iterable[Any]) -> Iterator[Format]:
             if isinstance(form, dict | Format):
                 yield resolve(parse_format(form))
     for inner in node.values() if isinstance(node, dict) else node:
-        if isinstance(inner, (dict, list, tuple)):
+        if type(inner) is not str and isinstance(inner, (dict, list, tuple)):
             yield from _formats_in(inner)
+
+
+@cache
+def _builtin_formats() -> tuple[Format, ...]:
+    return (*_formats_in([[e.get("apis", {}), e.get("models", [])] for e in _ENTRIES.values()]),)
 
 
 BUILTIN_HOSTS = Hosts()

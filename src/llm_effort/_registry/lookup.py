@@ -176,11 +176,10 @@ class Route:
 def _level_in_id(model: str, stack: Stack, host: Provider) -> Row | None:
     """The facts in an id such as `o3-mini-high`, whose last word is one of the model's tiers."""
     word, rows = bare_names(model)[-1].rpartition("-")[2], stack.builtin.rows
-    tiers = [tier for tier in TIERS if tier.value == word]
+    is_in_its_name = rows and any(word in pattern.split("-") for pattern in rows[-1].pattern)
+    tiers = [tier for tier in TIERS if tier.value == word and not is_in_its_name]
     if not tiers or tiers[0] not in facts_in(rows, (), "").get("tiers", ()):
         return None
-    if any(word in pattern.split("-") for pattern in rows[-1].pattern):
-        return None  # The word is part of the model's own name.
     facts: dict[str, Any] = {"default": tiers[0], "off_by_default": False}
     # Where an admin chose the name, it is only a default that the request can override.
     if not (host.many_servers or stack.builtin.peers):

@@ -3,22 +3,23 @@
 import os
 import threading
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from attrs import evolve
 
 from .._apis import APIS, ApiName
 from .._base.errors import ArgumentError, wrong_type
 from .._core.capabilities import Capabilities
-from .catalogs import catalog_rows
 from .files import read_file
 from .hosts import Hosts
-from .keywords import HostFields, RowFields
 from .lookup import stack_for
 from .merge import is_described
 from .providers import Provider
 from .rows import Row, RowParser, indexed
 from .tables import Tables
+
+if TYPE_CHECKING:
+    from .keywords import HostFields, RowFields
 
 
 class Registry:
@@ -41,12 +42,12 @@ class Registry:
         """The built-in table with all that `register_model` and `register_provider` have added."""
         return Default.registry
 
-    def with_model(self, pattern: str | Sequence[str], **fields: Unpack[RowFields]) -> "Registry":
+    def with_model(self, pattern: str | Sequence[str], **fields: "Unpack[RowFields]") -> "Registry":
         """Add one row for the ids that match a case-blind glob."""
         row = RowParser(self._tables.hosts.names).row({"pattern": pattern, **fields})
         return self._with_rows([row], self._tables.hosts)
 
-    def with_provider(self, name: str, **fields: Unpack[HostFields]) -> "Registry":
+    def with_provider(self, name: str, **fields: "Unpack[HostFields]") -> "Registry":
         """Add a host: its `urls`, and either the host that it is `like` or its own `format`."""
         return self._with(hosts=self._tables.hosts.plus(name, fields))
 
@@ -60,6 +61,8 @@ class Registry:
 
         The catalog overrides the built-in table, and your own rows override the catalog.
         """
+        from .catalogs import catalog_rows  # Most programs have none, and start sooner without.
+
         public = Tables(catalog=self._tables.catalog)
         rows = catalog_rows(data, lambda model, host: public.endpoint(model, host).capabilities)
         return self._with(catalog=indexed(rows, self._tables.catalog)) if rows else self
@@ -162,12 +165,12 @@ def tables_of(registry: object) -> Tables:
     return (registry if type(registry) is Registry else chosen(registry))._tables
 
 
-def register_model(pattern: str | Sequence[str], **fields: Unpack[RowFields]) -> None:
+def register_model(pattern: str | Sequence[str], **fields: "Unpack[RowFields]") -> None:
     """Add a row to the default registry. The very next call sees it, from any thread."""
     Default.update(lambda registry: registry.with_model(pattern, **fields))
 
 
-def register_provider(name: str, **fields: Unpack[HostFields]) -> None:
+def register_provider(name: str, **fields: "Unpack[HostFields]") -> None:
     """Add a host to the default registry. The very next call sees it, from any thread."""
     Default.update(lambda registry: registry.with_provider(name, **fields))
 

@@ -22,7 +22,12 @@ def mark_learned(draft: Draft, untaught: Draft) -> None:
         repair if repair.name in usual else repair._replace(edits=partial(_repair, repair))
         for repair in draft.repairs
     ]
-    notes = [n if n in untaught.notes else Note(Code(n.code), n + LEARNED) for n in draft.notes]
+    notes = [
+        note
+        if note in untaught.notes or note.code == Code.UNKNOWN_MODEL
+        else Note(Code(note.code), note + LEARNED)
+        for note in draft.notes
+    ]
     if notes == draft.notes and untaught.effort.values and not draft.effort.values:
         notes.append(Note(Code.CLAMPED, f"no effort is sent{LEARNED}; use another model"))
     draft.notes = notes

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
+from typing import NamedTuple
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from .._apis.anthropic import BETA_HEADER
 from .._base.errors import ArgumentError
@@ -20,8 +21,7 @@ from .request import Request
 from .rules import RULES
 
 
-@frozen(eq=False, repr=False)
-class Plan:
+class Plan(NamedTuple):
     """Everything about a translation that is the same for all bodies with one outline."""
 
     endpoint: Endpoint

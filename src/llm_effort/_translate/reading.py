@@ -20,7 +20,7 @@ from .rules.ceiling import case_twin_question
 from .rules.fallbacks import ENTRIES, ID_LIST, models_question
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Options:
     """What a call says besides its body, model, tier and endpoint.
 

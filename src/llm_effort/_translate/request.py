@@ -91,6 +91,11 @@ class Request:
         """Whether a field is in the format that we would write, as opposed to one also read."""
         return own.format is self.caps.formats[0] or own.format == self.caps.formats[0]
 
+    def is_misplaced(self, own: OwnField) -> bool:
+        """Whether a level was surely meant for this model, but stands where no host reads it."""
+        is_astray = own.path[0] in (LITERAL_EXTRA, *self.caps.shape.foreign)
+        return own.kind == "level" and is_astray and not self.could_be_read(own)
+
     def could_be_read(self, own: OwnField) -> bool:
         """Whether the table, or for want of facts the body itself, says that a field is read."""
         caps = self.caps

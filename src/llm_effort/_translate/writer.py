@@ -1,7 +1,7 @@
 """The one function that writes an effort. The rules then only ever lower it."""
 
 from .._base.notes import Code, Note
-from .._base.tiers import Setting
+from .._base.tiers import TIERS, Setting
 from .._core.capabilities import with_facts
 from .._core.mappers import map_setting, plain_tier
 from .effort import Effort
@@ -21,6 +21,10 @@ def written(setting: Setting, request: Request) -> Effort:
     if setting is not False and not (caps.known or host.gateway or is_harmless(caps.wire, host)):
         # A host may take off for any model, and yet refuse on for one that cannot think.
         caps = with_facts(caps, off=False)
+
+    if not (caps.known or caps.tiers) and any(map(request.is_misplaced, request.fields)):
+        # The caller knows that the model takes a level, and has only put it in the wrong place.
+        caps = with_facts(caps, tiers=TIERS if caps.wire.level else (), off=bool(caps.wire.off))
 
     patch = map_setting(setting, caps)
     notes = shortfall(setting, caps) if caps.known or caps.tiers else ()

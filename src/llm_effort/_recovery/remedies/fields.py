@@ -30,7 +30,12 @@ def listed_values(refusal: Refusal) -> Remedy | None:
         word = as_word(find(refusal.body, path))
         if not isinstance(word, str) or word.lower() in finding.values:
             continue
-        names = (dotted(path[-2:]), f" {word} ", f" {word}.", f" {word},")
+        names = (
+            dotted(path[-2:]) if path in switches else path[-1],
+            f" {word} ",
+            f" {word}.",
+            f" {word},",
+        )
         if not any(name.lower() in finding.text for name in names):
             continue
         own = switches.get(path)

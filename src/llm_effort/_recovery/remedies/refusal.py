@@ -48,7 +48,8 @@ class Refusal(NamedTuple):
                 path for path in paths if path not in outline and path[:-1] in ((), *outline.values)
             )
             strange |= {name.lower() for path in unknown for name in (dotted(path), str(path[-1]))}
-        return [name for name in self.finding.fields if name not in strange]
+        quoted = [key for key in strange if key in self.finding.text]
+        return [name for name in self.finding.fields if not any(name in key for key in quoted)]
 
     def turns(self) -> Any:
         """The conversation."""

@@ -29,6 +29,7 @@ def ceiling(draft: Draft) -> None:
     # A level could switch an unknown model on, unless the body has done that already.
     is_safe = caps.known or any(own.means is not False for own in effort.fields)
     is_lowest = effort.tier and all(own.kind in ("switch", "level") for own in effort.fields)
+    is_lowest = is_lowest or (effort.at_most,) == caps.tiers[:1] == (caps.default,)
     if is_settable and is_safe and not (is_lowest or is_within(effort.at_most, limit)):
         # Where the default is not known, high stands in for it, so that a ceiling buys no more.
         marked = (own.setting for own in effort.fields if own.kind == "mark" and own.setting)

@@ -20,7 +20,7 @@ def _about_the_model(draft: Draft) -> Note:
         )
         remedy = f"to confirm it, call {call}, like={endpoint.guessed_from!r})"
         return Note(Code.GUESSED_MODEL, f"{why}, so its row is a guess; {remedy}")
-    if draft.caps.tiers:
+    if draft.caps.tiers or (draft.effort.tier and not draft.effort.fields):
         done = "the tier is sent as it is"
     else:
         done = "its effort is not checked" if draft.effort.values else "no effort is sent"

@@ -15,12 +15,8 @@ def levels(draft: Draft) -> None:
 def _mended(own: OwnField, request: Request) -> OwnField | None:
     if own.kind != "level":
         return own
-    if own.means is False:  # A host may take a word such as "off", and then ignore it.
-        if request.endpoint.trusts_caller or not own.format:
-            return own
-        word = own.format.off.get(own.field.path)
-        is_known = isinstance(word, str) and own.value not in request.caps.spellings.values()
-        return own._replace(value=word) if is_known else own
+    if own.means is False:
+        return _in_the_hosts_word_for_off(own, request)
     if own.setting is None:  # A word such as "default", or one that only the host knows.
         is_hosts_word = own.means is None or own.value in request.caps.wire.on.values()
         return (
@@ -34,6 +30,16 @@ def _mended(own: OwnField, request: Request) -> OwnField | None:
         return own
     is_hosts_spelling = word in request.caps.spellings.values()
     return own._replace(value=word if is_hosts_spelling else setting_name(own.setting))
+
+
+def _in_the_hosts_word_for_off(own: OwnField, request: Request) -> OwnField:
+    """A host may take a word such as "off", and then ignore it."""
+    caps, path = request.caps, own.field.path
+    is_unknown = request.endpoint.trusts_caller and (caps.open_weights or not caps.known)
+    words = [form.off[path] for form in caps.formats if path in form.off]
+    if is_unknown or not words or own.value in (*words, *caps.spellings.values()):
+        return own
+    return own._replace(value=words[0])
 
 
 def _knows_levels(request: Request) -> bool:
