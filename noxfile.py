@@ -14,8 +14,8 @@ nox.options.error_on_missing_interpreters = False
 PYTHONS = ["3.11", "3.12", "3.13", "3.14"]
 # Pinned, as the benchmark calls their internals.
 PEERS = [
-    "litellm==1.115.1",
-    "any-llm-sdk==1.27.0",
+    "litellm==1.116.0",
+    "any-llm-sdk==1.40.2",
     "pydantic-ai-slim[openai,anthropic,google]==2.85.0",
 ]
 FRAMEWORKS = [
@@ -228,5 +228,8 @@ def audit(session):
 @nox.session
 def bench(session):
     """Time the library beside its peers, offline."""
-    session.install(".[http]", *PEERS)
+    session.install(".[http]", *PEERS[:2], "boto3", "groq")
+    session.install("--upgrade", PEERS[2], "anthropic")  # any-llm asks for an older anthropic.
+    if not session.posargs:
+        session.run("python", "tests/tools/whole_call.py")
     session.run("python", "tests/tools/bench.py", *session.posargs)

@@ -17,8 +17,10 @@ import llm_effort
 from llm_effort import command, testing
 from llm_effort._apis import APIS, REPAIRS
 from llm_effort._apis.conditions import CONDITIONS
+from llm_effort._base.notes import Code
 from llm_effort._registry.providers import PROVIDER_TYPES
 from llm_effort._registry.rows import ROW_TYPES
+from llm_effort._translate.rules import RULES
 
 ROOT = Path(__file__).parents[1]
 DOCS, EXAMPLES = ROOT / "docs", ROOT / "docs" / "examples"
@@ -72,7 +74,9 @@ def test_the_generated_pages_are_current():
     [
         ("terms.md", APIS),
         ("conflicts.md", REPAIRS),
-        ("adding-a-model.md", [*ROW_TYPES, *CONDITIONS]),
+        ("row-fields.md", [*ROW_TYPES, *CONDITIONS]),
+        ("seeing.md", [*Code, *(f.name for f in fields(llm_effort.Outcome))]),
+        ("architecture.md", [rule.__name__ for rule in RULES]),
         ("adding-a-host.md", [*PROVIDER_TYPES, *(f.name for f in fields(llm_effort.Format))]),
         ("effort-command.md", command.__all__),
         ("testing.md", testing.__all__),
@@ -81,6 +85,12 @@ def test_the_generated_pages_are_current():
 )
 def test_a_reference_page_names_everything(page, names):
     assert [name for name in names if f"`{name}" not in read(DOCS / page)] == []
+
+
+def test_the_manual_stays_short():
+    pages = [*DOCS.glob("*.md")]
+    assert len(pages) <= 21
+    assert sum(len(read(page).split()) for page in pages) <= 17_000
 
 
 def example(name, *args, typed="", **env):

@@ -65,7 +65,9 @@ def pydantic_ai(host, url):
 
 def agents_sdk(host, url):
     from agents import Agent, Runner, function_tool
+    from agents.models import openai_provider
 
+    openai_provider._http_client = None  # It shares one, which is tied to an earlier test's loop.
     agent = Agent(name="Assistant", model=GPT, tools=[function_tool(calc)])
     return lambda: Runner.run_sync(agent, "Hi"), lambda: Runner.run(agent, "Hi")
 

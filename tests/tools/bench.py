@@ -269,6 +269,18 @@ def functions():
         show(statement, *(micros(statement, r=r, **names) for r in (effort.Registry(), large)))
 
 
+def responses():
+    """A stream of this many pieces of reasoning, on each API."""
+    sys.path.insert(0, str(Path(__file__).parents[1]))
+    from replies import STREAMS, WHOLE
+
+    show("read_response, µs", "whole", "10 events", "100,000 events")
+    for api, events in STREAMS.items():
+        piece = next(event for event in events if effort.read_response([event]).reasoning)
+        streams = ([piece] * (count - len(events)) + events for count in (10, 100_000))
+        show(api, *(micros("effort.read_response(r)", r=r) for r in (WHOLE[api], *streams)))
+
+
 def memory():
     """Grow a process by calls that each differ and warn, under the default filters."""
     program = """
@@ -285,6 +297,11 @@ print((peak - before) / 1e6)
         "50,000 ids": (50_000, """{"messages": []}, f"{('gpt-7', 'acme')[n % 2]}-x{n}", "high" """),
         "10,000 ids of 2,000 characters": (10_000, """{}, f"gpt-7-x{n:02000}", "high" """),
         "20,000 URLs": (20_000, """{}, "o3", "max", provider=f"https://h{n}.example/{n:0200}" """),
+        "100,000 caps": (100_000, """{"max_tokens": n}, "claude-haiku-4-5", "max" """),
+        "20,000 fallback ids": (
+            20_000,
+            """{"models": [f"a/b{n:0200}"], "top_p": n / 7}, "o3", None, ceiling="low" """,
+        ),
         "2,000 keys of 200 kB": (2000, """{f"{n:0200000}": 1}, "o3", "max" """),
     }
     show("growth", "MB")
@@ -301,6 +318,7 @@ if __name__ == "__main__":
         "variation",
         "sizes",
         "functions",
+        "responses",
         "memory",
         "peers",
     ]:

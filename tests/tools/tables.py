@@ -1,5 +1,6 @@
 """Draws docs/models.md and docs/hosts.md from the registry: `nox -s table`."""
 
+from collections import defaultdict
 from pathlib import Path
 
 from llm_effort import EffortTier, Registry, capabilities_for, explain_request
@@ -10,13 +11,13 @@ DOCS = Path(__file__).parents[2] / "docs"
 MODELS = """\
 # Models
 
-This table shows what each setting sends to each built-in row, on the host and API shown, with no
-output cap. A dash means that nothing is sent. Other hosts can differ, so ask `capabilities_for`
-about yours. Each row's source and date are in [data/models](../src/llm_effort/data/models).
-`nox -s table` writes this page.
+This table shows what each setting sends to one model of each built-in row, on its maker's usual API
+and with no output cap. A dash means that nothing is sent. Other hosts can differ, so ask
+`capabilities_for` about yours. Each row's patterns, source and date are in
+[data/models](../src/llm_effort/data/models). `nox -s table` writes this page.
 
-| Model | Host, API | off | low | medium | high | xhigh | max | Patterns |
-|---|---|---|---|---|---|---|---|---|
+| Host, API | Models | off | low | medium | high | xhigh | max |
+|---|---|---|---|---|---|---|---|
 """
 HOSTS = """\
 # Hosts
@@ -53,10 +54,13 @@ def code(words):
 
 
 def model_rows():
+    """Models that are sent the same share a line."""
+    samples = defaultdict(list)
     for row in builtin_rows():
         caps = capabilities_for(row.sample)
         cells = [values_sent(row.sample, setting) for setting in (False, *EffortTier)]
-        yield f"`{row.sample}`", f"{caps.provider}, {caps.api}", *cells, code(row.pattern)
+        samples[f"{caps.provider}, {caps.api}", *cells].append(row.sample)
+    return [(place, code(models), *cells) for (place, *cells), models in samples.items()]
 
 
 def host_rows():

@@ -1,6 +1,6 @@
 """Times what `attach` and its peers add to a whole SDK call, on a mock transport.
 
-`nox -s bench -- whole_call` runs it. Every way of calling is timed once in each round, in shuffled
+`nox -s bench` runs it first. Every way of calling is timed once in each round, in shuffled
 order, and a figure is the median ratio of its CPU time to the plain SDK's in the same round.
 """
 
