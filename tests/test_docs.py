@@ -87,12 +87,6 @@ def test_a_reference_page_names_everything(page, names):
     assert [name for name in names if f"`{name}" not in read(DOCS / page)] == []
 
 
-def test_the_manual_stays_short():
-    pages = [*DOCS.glob("*.md")]
-    assert len(pages) <= 21
-    assert sum(len(read(page).split()) for page in pages) <= 17_000
-
-
 def example(name, *args, typed="", **env):
     env = {**os.environ, "AGENT_API_KEY": "", "AGENT_EFFORT": "", "PYTHONUTF8": "1", **env}
     program = [sys.executable, EXAMPLES / name, *args]

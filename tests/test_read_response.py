@@ -2,6 +2,7 @@
 
 import pytest
 import strategies as some
+from attrs import evolve
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from replies import STREAMS, THOUGHT, WHOLE
@@ -183,3 +184,137 @@ def test_any_damage_gives_an_outcome_or_an_argument_error(response, data, junk):
     else:
         assert type(outcome.reasoning) is str and type(outcome.answered) is bool
         assert outcome.reasoned or not (outcome.reasoning.strip() or outcome.reasoning_tokens)
+
+
+def cut_off(node):
+    """The same response or stream, stopped by the output cap."""
+    words = {"stop": "length", "end_turn": "max_tokens", "STOP": "MAX_TOKENS", "COMPLETE": "MAX_TOKENS", "completed": "incomplete"}  # fmt: skip
+    if isinstance(node, dict):
+        reason = {"incomplete_details": {"reason": "max_output_tokens"}} if "output" in node else {}
+        return {key: cut_off(value) for key, value in node.items()} | reason
+    return [*map(cut_off, node)] if isinstance(node, list) else words.get(node, node)
+
+
+def without(text, node):
+    if isinstance(node, dict):
+        return {key: without(text, value) for key, value in node.items()}
+    return (
+        [without(text, item) for item in node]
+        if isinstance(node, list)
+        else ""
+        if node == text
+        else node
+    )
+
+
+@pytest.mark.parametrize("replies", [WHOLE, STREAMS], ids=["whole", "stream"])
+@pytest.mark.parametrize("api", WHOLE)
+def test_a_response_that_the_cap_left_empty(api, replies):
+    outcome = read_response(cut_off(without("51", replies[api])))
+    assert (outcome.reasoning, outcome.cut_off, outcome.answered) == (THOUGHT, True, False)
+
+
+def claude(*blocks):
+    return [{"type": "content_block_start", "content_block": block} for block in blocks]
+
+
+def converse(delta):
+    return [{"contentBlockDelta": {"delta": delta}}]
+
+
+def gemini(**part):
+    return {"candidates": [{"content": {"parts": [part]}}]}
+
+
+def step(key="step", **fields):
+    return [{"event_type": "step.start", key: fields}]
+
+
+def event(kind, **fields):
+    return [{"type": f"response.{kind}", **fields}]
+
+
+NOTHING = Outcome("", None, None, reasoned=None, cut_off=False, answered=False)
+SAID_IT, HID_IT, NO_THOUGHT = {"answered": True}, {"reasoned": True}, {"reasoned": False}
+THOUGHT_A = {"reasoning": "a", "reasoned": True}
+
+
+# fmt: off
+@pytest.mark.parametrize(
+    ("response", "fields"),
+    [
+        *(([{"type": kind}], {}) for kind in ("refusal.done", "tool_calls.function.done", "logprobs.content.done", "keepalive", "message_stop")),
+        ([{"choices": [{"text": "51"}]}], SAID_IT),
+        ([{"choices": [{"delta": {}, "message": {"content": "51"}}]}], {}),
+        ([{"choices": [{"message": {"content": "51"}}]}], SAID_IT),
+        ({"choices": [{"delta": {"content": "51"}}]}, SAID_IT),
+        (chat(content=[{"type": "text", "text": ""}]), {}),
+        (chat(content=[{"type": "text", "text": "51"}]), SAID_IT),
+        (chat(content=[{"type": "thinking", "thinking": "a"}]), THOUGHT_A),
+        (chat(reasoning_details=[{"signature": "s"}]), HID_IT),
+        (chat(usage={"cached_tokens": 1}) | {"timings": {"cache_n": 4}}, {"cached_tokens": 1}),
+        (chat(usage={"cached_tokens": True, "reasoning_tokens": "3"}), {}),
+        ({"content": [], "stop_reason": "max_tokens"}, {"cut_off": True, **NO_THOUGHT}),
+        (claude({"type": "text", "text": ""}), {}),
+        (claude({"type": "redacted_thinking"}), HID_IT),
+        (claude({"type": "server_tool_use"}), SAID_IT),
+        (claude({"type": "image"}), SAID_IT),
+        ([{"type": "message_delta", "delta": {"stop_reason": "end_turn"}}], NO_THOUGHT),
+        (converse({"reasoningContent": {"signature": "s"}}), HID_IT),
+        (converse({"text": ""}), {}),
+        ([{"metadata": {"usage": {"cacheReadInputTokenCount": 2}}}], {"cached_tokens": 2}),
+        ([{"usageMetadata": {"thoughtsTokenCount": 2}}], {"reasoning_tokens": 2, **HID_IT}),
+        ({"promptFeedback": {}}, NO_THOUGHT),
+        ([gemini(thought=True, inlineData={"data": "x"})], {}),
+        ([gemini(inlineData={"data": "x"})], SAID_IT),
+        ({"object": "interaction", "status": "completed"}, NO_THOUGHT),
+        (step(type="function_call"), SAID_IT),
+        (step(type="model_output"), {}),
+        (step(type="thought", summary=[{"type": "image"}]), {}),
+        (step("delta", type="image"), SAID_IT),
+        ([{"done": False, "response": "51"}], SAID_IT),
+        ([{"done": False, "message": {"tool_calls": [{}]}}], SAID_IT),
+        ([{"done": False, "message": {"images": ["x"]}}], SAID_IT),
+        ([{"done": True, "message": {}}], NO_THOUGHT),
+        (event("reasoning_text.delta", delta="a"), THOUGHT_A),
+        (event("output_text.delta", delta="51"), SAID_IT),
+        (event("refusal.delta", delta="No."), SAID_IT),
+        (event("reasoning_summary_part.added", summary_index=0), {}),
+        (event("output_item.done", item=summary("a")), HID_IT),
+        (event("output_item.done", item=SAID), SAID_IT),
+        (event("output_item.done", item={"type": "mcp_approval_request"}), SAID_IT),
+        (event("output_item.done", item={"type": "compaction"}), {}),
+        (event("created", response=answers(status="in_progress")), {}),
+        (event("completed", response=answers()), NO_THOUGHT),
+        (event("created", response=answers(status="in_progress")) + event("completed", response=answers()), NO_THOUGHT),
+        (event("output_text.delta", delta="<think>a") + event("completed", response=answers(SAID)), THOUGHT_A),
+        ({"output": []}, NO_THOUGHT),
+        ({"object": "response", "status": "in_progress"}, {}),
+        (answers({"type": "reasoning", "content": [{"text": "a"}], "summary": [{"text": "b"}]}), THOUGHT_A),
+        (answers({"type": "reasoning", "content": [{"text": "a"}, {"text": "b"}]}), {"reasoning": "ab", **HID_IT}),
+        (answers({"type": "message", "content": [{"refusal": "No."}]}), SAID_IT | NO_THOUGHT),
+        (answers({"type": "message", "content": [{"text": "<thi"}, {"text": "nk>a"}]}), THOUGHT_A),
+    ],
+)
+def test_one_part_shows_only_what_it_holds(response, fields):
+    assert read_response(response) == evolve(NOTHING, **fields)
+# fmt: on
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        {"content": []},
+        {"stop_reason": "end_turn"},
+        {"message": {}},
+        {"status": "ok"},
+        {"steps": []},
+        {"done": True},
+        {"metadata": {}},
+        {"choices": 1},
+        {"data": {}},
+    ],
+)
+def test_a_key_of_a_response_does_not_make_one(value):
+    with pytest.raises(ArgumentError):
+        read_response(value)

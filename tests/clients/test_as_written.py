@@ -79,6 +79,23 @@ def test_a_listener_changes_nothing_that_is_sent(data, model, api, tier, overrid
     assert sent_by(*call, override=override) == sent_by(*call, override=override, on_request=id)
 
 
+def test_a_lesson_that_another_call_learns_meanwhile_does_not_cost_this_one_its_remedy():
+    sent = []
+
+    def answer(request):
+        sent.append(json.loads(request.content)["reasoning_effort"])
+        if len(sent) == 1:
+            client.post(OPENAI, json=GPT)
+        if b"high" in request.content:
+            return httpx2.Response(400, json={"error": "Supported values are: 'low', 'medium'."})
+        return httpx2.Response(200)
+
+    client = httpx2.Client(transport=httpx2.MockTransport(answer), trust_env=False)
+    attach(client, "high")
+    client.post(OPENAI, json=GPT)
+    assert sent == ["high", "high", "medium", "medium"]
+
+
 def test_an_error_that_is_not_json_or_a_body_that_recovery_cannot_read():
     def answer(request):
         return httpx2.Response(400, text="{Unknown parameter: reasoning_effort")

@@ -10,6 +10,7 @@ import gc
 import importlib
 import os
 import pkgutil
+import random
 import re
 import resource
 import signal
@@ -51,7 +52,7 @@ class Mutant(NamedTuple):
         return "\n    ".join([f"{self.file.relative_to(SOURCE)}:{self.lines[0]}", *changed])
 
 
-def mutants_in(file):
+def mutants_in(file, is_drawn):
     """Decorators are blanked, as mutmut would pass over their functions."""
     source = re.sub(r"(?m)^ *@(?!hypothesis).*$", "", file.read_text("utf-8"))
     module, mutations, *_ = create_mutations(str(file), source)
@@ -60,7 +61,7 @@ def mutants_in(file):
     )
     for mutation in mutations:
         function = mutation.contained_by_top_level_function
-        if isinstance(function, libcst.FunctionDef):
+        if isinstance(function, libcst.FunctionDef) and is_drawn():
             whole, span = spans[function], spans[mutation.original_node]
             span = whole if span.start.line < spans[function.body].start.line else span
             mutated = deep_replace(function, mutation.original_node, mutation.mutated_node)
@@ -167,6 +168,8 @@ def killer_of(mutant, tests, live):
 
 def pytest_addoption(parser):
     parser.addoption("--mutate", nargs="+", default=["**/*.py"], help="globs for the modules")
+    parser.addoption("--share", type=float, default=1, help="try a random share of the mutants")
+    parser.addoption("--share-seed", type=int, default=0)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -186,11 +189,12 @@ def pytest_runtestloop(session):
     live = Live()
     reaching = tests_by_line(tests, live)
     gc.freeze()
+    chance = random.Random(session.config.option.share_seed)
     # The test that killed a mutant in the last run is tried first.
     earlier, killers, survivors, total = session.config.cache.get("mutation/killers", {}), {}, 0, 0
     for file in sorted(file for glob in session.config.option.mutate for file in SOURCE.glob(glob)):
         recent = {}
-        for mutant in mutants_in(file):
+        for mutant in mutants_in(file, lambda: chance.random() < session.config.option.share):
             total += 1
             key = re.sub(r":\d+", "", str(mutant), count=1)
             lines = [line for line in mutant.lines if (file, line) in reaching] or range(

@@ -103,7 +103,7 @@ def _read_reply(event: Event, tally: Tally) -> None:
         tally.think(_BETWEEN_SUMMARIES)
     elif kind == "response.output_item.done":
         _read_items([as_mapping(event.get("item"))], tally, is_repeated=True)
-    elif "response" in event or "output" in event:
+    elif "response" in event or not kind:
         response = as_mapping(event.get("response", event))
         if response.get("output"):  # It holds every item once more.
             tally.repeated.clear()

@@ -36,8 +36,10 @@ class Exchange:
     _answers: tuple[Any, ...] = ()
 
     def __init__(self, link: Link, outgoing: Outgoing) -> None:
-        self._link, self.outgoing, self._setting = link, outgoing, link.setting()
-        self.request = usual_request(link, self._setting, outgoing)
+        self._link, self.outgoing = link, outgoing
+        # Both may change before an answer comes, and a remedy must know what was sent.
+        self._setting, self._registry = link.setting(), link.registry
+        self.request = usual_request(link, self._setting, self._registry, outgoing)
         self.ends_unless_raised = outgoing.raises_refusals
         if self.request is None:
             self._open()
@@ -46,7 +48,7 @@ class Exchange:
         """Translate each model request in the body, or say why that cannot be done."""
         link, outgoing, self.ends_unless_raised = self._link, self.outgoing, False
         try:
-            self._parts = parts_of(link, self._setting, outgoing)
+            self._parts = parts_of(link, self._setting, self._registry, outgoing)
             self.request = self._next_request(self._parts)
             return
         except ArgumentError as reason:

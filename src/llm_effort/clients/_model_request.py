@@ -53,6 +53,7 @@ class ModelRequest:
         self,
         link: Link,
         attached: Setting | None,
+        registry: Registry,
         own: dict[str, Any],
         model: str,
         provider: Any,
@@ -61,7 +62,7 @@ class ModelRequest:
     ) -> None:
         self._link, self.own, self._model = link, own, model
         self._provider, self._api, self._options = provider, api, options
-        self._first_registry = self._registry = link.registry
+        self._first_registry = self._registry = registry
         self._is_in_a_thread = api.threads is not None and bool(own.get(api.threads.key))
         if self._is_in_a_thread and (thread := thread_of(own, api, link)):
             self._continue(thread)

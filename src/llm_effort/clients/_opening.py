@@ -10,7 +10,7 @@ from .._base.schema import EMPTY
 from .._base.tiers import Setting
 from .._body.edits import rewrite
 from .._body.nodes import Path
-from .._registry.registry import tables_of
+from .._registry.registry import Registry, tables_of
 from .._translate.functions import plan_of, reading_of
 from .._translate.reading import Options
 from .._translate.translation import Translation
@@ -22,7 +22,9 @@ from ._routes import Route, requests_in
 _OUT_OF_REACH = "its effort is in a file or a field that we cannot reach"
 
 
-def usual_request(link: Link, setting: Setting | None, outgoing: Outgoing) -> Any:
+def usual_request(
+    link: Link, setting: Setting | None, registry: Registry, outgoing: Outgoing
+) -> Any:
     """The request to send if there is nothing to weigh, report or remember, and else None.
 
     Most calls are like that, and a `ModelRequest` for each would double what we add to them.
@@ -41,7 +43,7 @@ def usual_request(link: Link, setting: Setting | None, outgoing: Outgoing) -> An
         model: Any = body.get("model")
         if destination.model or type(model) is not str:
             model = model_of(body, body, destination.model, provider, link)
-        tables = tables_of(link.registry)
+        tables = tables_of(registry)
         reading = reading_of(body, model, setting, provider, api.name, tables, options)
         plan, edits = plan_of(body, reading, tables)
         is_contested = plan.replaces_own_effort and setting is not None and not link.override
@@ -61,7 +63,9 @@ def _context(link: Link, outgoing: Outgoing, route: Route) -> tuple[Any, Options
     return link.provider or assumed or outgoing.url, options
 
 
-def parts_of(link: Link, setting: Setting | None, outgoing: Outgoing) -> dict[Path, ModelRequest]:
+def parts_of(
+    link: Link, setting: Setting | None, registry: Registry, outgoing: Outgoing
+) -> dict[Path, ModelRequest]:
     """Each model request in a body, by its path. Raises ArgumentError if they are out of reach."""
     destination = outgoing.destination
     try:
@@ -82,7 +86,9 @@ def parts_of(link: Link, setting: Setting | None, outgoing: Outgoing) -> dict[Pa
     parts = {}
     for path, own in found:
         model = model_of(own, body, destination.model, provider, link)
-        parts[path] = ModelRequest(link, setting, own, model, provider, route.api, options)
+        parts[path] = ModelRequest(
+            link, setting, registry, own, model, provider, route.api, options
+        )
     return parts
 
 

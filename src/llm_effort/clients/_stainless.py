@@ -99,7 +99,8 @@ class _Options(Outgoing):
 
     def __init__(self, client: Any, options: Any) -> None:
         kept, url = client.__dict__.get(_SETTINGS), options.url
-        if not kept or kept[0] is not client.base_url or kept[1] != client._custom_headers:
+        is_current = kept and kept.base_url is client.base_url
+        if not (is_current and kept.custom_headers == client._custom_headers):
             kept = client.__dict__[_SETTINGS] = _new_settings(client)
         self._client, self.original, self._settings = client, options, kept
         place = kept.places.get(url) or kept.places.put(url, _place_of(url, kept.base_url))

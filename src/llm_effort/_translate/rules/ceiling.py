@@ -28,12 +28,21 @@ def ceiling(draft: Draft) -> None:
     is_settable = caps.tiers or caps.implied_budget or (caps.off and caps.wire.any_level)
     # A level could switch an unknown model on, unless the body has done that already.
     is_safe = caps.known or any(own.means is not False for own in effort.fields)
-    is_lowest = effort.tier and all(own.kind in ("switch", "level") for own in effort.fields)
-    is_lowest = is_lowest or (effort.at_most,) == caps.tiers[:1] == (caps.default,)
-    if is_settable and is_safe and not (is_lowest or is_within(effort.at_most, limit)):
+    if (
+        is_settable
+        and is_safe
+        and not (is_within(effort.at_most, limit) or _is_lowest(effort, caps))
+    ):
         # Where the default is not known, high stands in for it, so that a ceiling buys no more.
         marked = (own.setting for own in effort.fields if own.kind == "mark" and own.setting)
         draft.write(min(limit, tier_of_setting(next(marked, caps.default or EffortTier.HIGH))))
+
+
+def _is_lowest(effort: Effort, caps: Capabilities) -> bool:
+    """Whether no effort that we could write would be lower, as the clamp has been at its level."""
+    if effort.tier:
+        return all(own.kind in ("switch", "level") for own in effort.fields)
+    return effort.at_most is caps.default and caps.tiers[:1] == (caps.default,)
 
 
 def _lowered(own: OwnField, limit: EffortTier, request: Request) -> OwnField | None:
