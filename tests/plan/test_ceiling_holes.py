@@ -76,6 +76,7 @@ def test_an_id_with_its_level_built_in(model):
 
 def test_a_last_word_that_is_no_built_in_level():
     assert send(RESPONSES, "gpt-5.1-codex-max", "low") == RESPONSES | nested("low")
+    assert send(CHAT, "sakana/fugu-max", "high", provider="openrouter") == CHAT | nested("high")
     assert send(CHAT, "gpt-5-high", "low", provider="azure") == CHAT | flat("low")
     registry = Registry.builtin()
     assert send(CHAT, "mistral-medium-latest", "high", registry=registry) == CHAT | flat("high")

@@ -341,3 +341,44 @@ def test_one_regions_listing_takes_no_control_from_anothers(model, regions):
     data = {name: {"models": {model: entry}} for name, entry in zip(regions, entries, strict=True)}
     where = {"provider": "siliconflow", "registry": BUILTIN.with_catalog(data)}
     assert explain_request({}, model, False, **where).body == {"enable_thinking": False}
+
+
+def test_a_proxys_alias_is_its_base_model_or_else_its_deployments_model():
+    listed = [
+        deployment("Fast", "anthropic/claude-haiku-4-5"),
+        deployment("smart", "azure/prod-1", base_model="azure/gpt-5.5"),
+        deployment("mixed", "openai/o3"),
+        deployment("mixed", "openai/gpt-4o"),
+        deployment("o3", "openai/o3"),
+        deployment("gpt-5.5", "openai/o3"),
+        deployment("any-*", "openai/o3"),
+        deployment("empty", None),
+    ]
+    registry = BUILTIN.with_catalog({"data": listed})
+    assert {
+        alias: summary(alias, registry, provider="litellm")
+        for alias in ("fast", "smart", "mixed", "any-1", "empty")
+    } == {
+        "fast": summary("claude-haiku-4-5", provider="litellm"),
+        "smart": "low medium high xhigh off",
+        **dict.fromkeys(["mixed", "any-1", "empty"], summary("acme", provider="litellm")),
+    }
+    homes = [capabilities_for(alias, registry=registry).provider for alias in ("smart", "o3")]
+    assert homes == ["litellm", "openai"]
+
+
+# fmt: off
+@pytest.mark.parametrize(
+    ("data", "where", "facts"),
+    [
+        ([{"id": "acme/one", "reasoning": {"supported_efforts": ["low"], "default_enabled": False}}], {"model": "acme/one"}, {"off_by_default": True}),
+        ([claude("acme", "", "enabled")], {"model": "acme"}, {"forbids": ("forced-tool", "prefill")}),
+        ([claude("acme", "low", "adaptive between_tools")], {"model": "acme"}, {"spellings": {"off": "between_tools"}, "off": True}),
+        ({"google": {"models": {"acme": {"reasoning_options": [{"type": "budget_tokens", "min": 0, "max": 9000}, {"type": "toggle"}]}}}}, {"model": "acme"}, {"max_budget": 9000, "off": True}),
+        ({"anthropic": {"models": {"claude-haiku-4-5": {"reasoning_options": [{"type": "effort", "values": ["low"]}]}}}}, {"model": "claude-haiku-4-5"}, {"budgets": {}}),
+    ],
+)
+def test_the_facts_that_a_catalog_states(data, where, facts):
+    caps = capabilities_for(**where, registry=BUILTIN.with_catalog(data))
+    assert {name: getattr(caps, name) for name in facts} == facts
+# fmt: on

@@ -144,6 +144,8 @@ def test_what_litellms_proxy_is_sent(model, api, tier, fields):
             "low",
             {"chat_template_args": {"enable_thinking": True}},
         ),
+        ("baseten", "deepseek-ai/DeepSeek-V4-Pro", "xhigh", flat("xhigh")),
+        ("baseten", "deepseek-ai/DeepSeek-V4-Pro-0813", "medium", flat("high")),
         ("databricks", "databricks-gemini-helium", "max", flat("high")),
     ],
 )

@@ -34,7 +34,7 @@ from llm_effort._base.cache import Cache
 SOURCE = Path(llm_effort.__file__).parent
 # These would take hours over every mutant, or run the library in another process.
 SLOW = re.compile(
-    "test_docs|share_of_the|memory|mypy|no_sdk|threads|forked|wire_bodies|::runTest|row_passes"
+    r"test_docs|share_of_the|memory|no_sdk|::\w*threads|forked|wire_bodies|::runTest|row_passes"
 )
 GOAL = 0.9
 
