@@ -148,11 +148,20 @@ def _from_models_dev(listing: Mapping[str, Any], known: Known) -> Iterator[Row]:
             caps = known(model, host.name)
             facts = _from_models_dev_entry(entry, caps)
             # It is no host's own word, so it takes no control that another source has seen work.
-            has_control = caps.knowledge is Knowledge.SURE and (caps.tiers or caps.off)
-            if facts.get("reasons") is False and (has_control or model in reasoning):
+            if caps.knowledge is Knowledge.SURE and (caps.tiers or caps.off):
+                facts = _only_additions(facts, caps)
+            if facts.get("reasons") is False and model in reasoning:
                 continue
             if row := _row(model, host.name, facts):
                 yield row
+
+
+def _only_additions(facts: dict[str, Any], caps: Capabilities) -> dict[str, Any]:
+    """The facts that give a model more than it has. A false or empty one would take away."""
+    added = {name: value for name, value in facts.items() if value}
+    if "tiers" in added:
+        added["tiers"] = sorted({*caps.tiers, *added["tiers"]})
+    return added
 
 
 def _from_models_dev_entry(entry: object, caps: Capabilities) -> dict[str, Any]:
