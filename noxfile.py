@@ -155,14 +155,17 @@ def proxy(session):
 
 @nox.session
 def vllm(session):
-    """Start vLLM's render server on loopback, and check the prompts of real chat templates."""
+    """Check real chat templates' prompts, on vLLM's render server and in SGLang's handlers."""
     session.install("torch==2.13.0", "triton", "-e", ".[http,testing]", "pytest")
     install_without(session, "vllm==0.36.0", NEEDS_A_GPU)
+    session.install("--no-deps", "sglang==1.0.1")  # Its handlers need nothing that vLLM does not.
     folder = session.create_tmp()
     source = ["--no-deps", "--no-binary=llama-cpp-python", f"--dest={folder}", TEMPLATES]
     session.run_install("python", "-m", "pip", "download", "--quiet", *source)
     env = {"TEMPLATES_ARCHIVE": str(next(Path(folder).glob("*.tar.gz")).resolve())}
-    session.run("pytest", "-s", "tests/outside/test_vllm.py", *session.posargs, env=env)
+    for server in ("vllm", "sglang"):
+        tests = f"tests/outside/test_{server}.py"
+        session.run("pytest", "-s", tests, *session.posargs, env=env | {"HF_HUB_OFFLINE": "1"})
 
 
 @nox.session

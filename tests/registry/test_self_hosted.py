@@ -51,6 +51,19 @@ def test_both_switches_go_wherever_the_server_reads_them(provider, api, model):
     assert sent == [switches(True), switches(False)]
 
 
+@pytest.mark.parametrize(
+    ("model", "tier", "fields"),
+    [
+        ("upstage/Solar-Open-100B", "high", level("high")),
+        ("openai/gpt-oss-120b", False, level("low")),
+        ("muse-spark-1.3", False, level("minimal")),
+        ("tencent/Hy3", False, {"thinking": {"type": "disabled"}}),
+    ],
+)
+def test_sglangs_messages_gets_no_adaptive_where_the_level_is_enough(model, tier, fields):
+    assert added(BODIES[APIS[2]], model, tier, provider="sglang", api=APIS[2]) == fields
+
+
 def test_sglangs_messages_has_no_variables_and_no_xhigh():
     where = {"provider": "sglang", "api": "anthropic-messages"}
     assert added(MESSAGES, "Qwen3.8-27B", "max", **where) == {
