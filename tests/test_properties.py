@@ -64,6 +64,8 @@ def effort_values(node):
     ranks = {"none": 0, "minimal": 10, "low": 20, "medium": 30, "high": 40, "xhigh": 60, "max": 70}
     found = []
     for key, value in node.items():
+        if key in ("low_effort", "medium_effort"):
+            continue  # It is there at some tiers only.
         if isinstance(value, dict) and not key.startswith("x_"):
             found += effort_values(value)
         elif "budget" in key.lower():
@@ -91,6 +93,7 @@ def test_nothing_stale_is_left_on_a_makers_own_host(model, tier, earlier, host, 
     # The cap is the caller's, under either of its names.
     if "max_completion_tokens" in used:
         used["max_tokens"] = used.pop("max_completion_tokens")
+    used.pop("temperature", None)  # One that the earlier host required is no reasoning setting.
     assert sent(used, model, tier, where) == sent(body, model, tier, where)
 
 

@@ -64,6 +64,14 @@ def test_sglangs_messages_gets_no_adaptive_where_the_level_is_enough(model, tier
     assert added(BODIES[APIS[2]], model, tier, provider="sglang", api=APIS[2]) == fields
 
 
+@pytest.mark.parametrize("cap", [1000, 9000])
+@pytest.mark.parametrize("model", ["gpt-5.5", "gemini-3.8-flash", "claude-opus-5-6"])
+def test_a_budget_left_from_another_model_costs_no_level_at_litellms_proxy(model, cap):
+    body = CHAT | {"max_completion_tokens": cap}
+    left = {"thinking": {"type": "enabled", "budget_tokens": 2000}}
+    assert send(body | left, model, "high", provider="litellm", api=APIS[0]) == body | flat("high")
+
+
 def test_sglangs_messages_has_no_variables_and_no_xhigh():
     where = {"provider": "sglang", "api": "anthropic-messages"}
     assert added(MESSAGES, "Qwen3.8-27B", "max", **where) == {
