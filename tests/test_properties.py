@@ -80,7 +80,10 @@ def test_more_effort_never_buys_less_at_any_cap(call):
     body, model, where = call
     steps = [effort_values(sent(body, model, tier, where)) for tier in TIERS]
     for lower, higher in pairwise(steps):
-        assert all(a <= b for a, b in zip(lower, higher, strict=True))
+        if "tools" in body and not higher:  # From its default up, a model may get no level.
+            assert not any(lower)
+        else:
+            assert all(a <= b for a, b in zip(lower, higher, strict=True))
 
 
 @given(some.models, some.efforts, some.models, some.endpoints, some.efforts)

@@ -74,6 +74,12 @@ def test_an_accepted_minimal_stays(ceiling):
     assert send(body, "gemini-2.5-flash", None, ceiling=ceiling, **INTERACTIONS) == body
 
 
+@pytest.mark.parametrize("cap", [{}, {"max_completion_tokens": 9000}])
+def test_a_refused_budget_of_0_beside_on_does_not_become_the_hosts_default(cap):
+    body = {**CHAT, **cap, "enable_thinking": True, "thinking_budget": 0}
+    assert send(body, "qwen3.7-max", None, provider="dashscope") == body | {"thinking_budget": 128}
+
+
 def test_a_budget_beside_a_level_keeps_its_size():
     body = {**MESSAGES, **budget(3000), "reasoning": {"effort": "high"}}
     assert send(body, "claude-opus-4-5", None) == {**MESSAGES, **budget(3000), **level("high")}

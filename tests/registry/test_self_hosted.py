@@ -72,6 +72,12 @@ def test_a_budget_left_from_another_model_costs_no_level_at_litellms_proxy(model
     assert send(body | left, model, "high", provider="litellm", api=APIS[0]) == body | flat("high")
 
 
+def test_another_hosts_budget_costs_no_level_on_a_relays_messages():
+    body, where = CHAT | {"max_tokens": 1000}, {"provider": "cloudflare-ai-gateway", "api": APIS[2]}
+    out = send(body | {"thinking_budget": -1}, "claude-sonnet-4-6", "high", **where)
+    assert out == body | {"thinking": {"type": "adaptive"}, **level("high")}
+
+
 def test_sglangs_messages_has_no_variables_and_no_xhigh():
     where = {"provider": "sglang", "api": "anthropic-messages"}
     assert added(MESSAGES, "Qwen3.8-27B", "max", **where) == {

@@ -94,8 +94,8 @@ def _is_kept(own: OwnField, plain: Effort, stops: bool, request: Request) -> boo
     if not (request.caps.reasons and request.could_be_read(own)):
         return False
     has_levels = request.caps.is_described and request.caps.tiers and not request.caps.budgets
-    is_for_a_budget = own.format and own.format.under_cap and not request.is_main(own)
-    if is_for_a_budget and has_levels and plain.values and not stops:
+    form = own.format or (request.caps.wire if own.kind == "budget" else None)
+    if form and form.under_cap and has_levels and plain.values and not stops:
         return False  # It is left from another model, and would tie this one's level to the cap.
     if own.kind == "budget" and plain.setting is False and not stops and has_levels:
         return False  # The least effort is a level here, and any budget would only add to it.

@@ -24,6 +24,8 @@ def _beyond_mending(draft: Draft) -> Setting | None:
     if asked and any(own.means is False for own in read):
         return None if draft.request.may_stop else asked.setting
     needs_budget = caps.budgets and caps.wire.budget and caps.wire.with_budget and not caps.guess
+    if caps.implied_budget:  # Without the caller's budget, the host would assume a large one.
+        needs_budget = any(own.kind == "budget" for own in draft.request.fields)
     is_switched_on = any(own.means is True for own in draft.request.fields)
     if needs_budget and is_switched_on and not any(own.kind == "budget" for own in read):
         return asked.setting if asked else EffortTier.LOW
