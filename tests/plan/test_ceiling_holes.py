@@ -82,6 +82,12 @@ def test_a_last_word_that_is_no_built_in_level():
     assert send(CHAT, "mistral-medium-latest", "high", registry=registry) == CHAT | flat("high")
 
 
+def test_a_level_above_the_ceiling_is_reported_even_with_no_switch_on():
+    registry = Registry.builtin().with_model("mine", like="claude-opus-4-7", tiers=["high"])
+    body = {"max_tokens": 9000, **CHAT, "output_config": {"effort": "low"}}
+    assert "over-ceiling" in codes(body, "mine", None, registry=registry)
+
+
 def test_pro_mode_goes_under_a_ceiling():
     body = RESPONSES | {"reasoning": {"effort": "low", "mode": "pro"}}
     assert send(body, "gpt-6-sol", None) == body

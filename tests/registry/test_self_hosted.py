@@ -72,6 +72,28 @@ def test_a_budget_left_from_another_model_costs_no_level_at_litellms_proxy(model
     assert send(body | left, model, "high", provider="litellm", api=APIS[0]) == body | flat("high")
 
 
+@pytest.mark.parametrize(
+    ("model", "at_low"),
+    [
+        ("gpt-5.5", {"thinking": {"type": "adaptive"}, **level("low")}),
+        ("glm-4.6", {"thinking": {"type": "adaptive"}}),
+        ("gemini-2.5-pro", {"thinkingConfig": {"thinkingBudget": 2048}}),
+        ("grok-4.20", {"thinking": {"type": "enabled", "budget_tokens": 2048}}),
+    ],
+)
+def test_a_claude_clients_budget_passes_litellms_proxy_until_a_tier_replaces_it(model, at_low):
+    body = BODIES[APIS[2]] | {"thinking": {"type": "enabled", "budget_tokens": 3000}}
+    where = {"provider": "litellm", "api": APIS[2]}
+    assert send(body, model, None, **where) == body
+    assert send(body, model, "low", **where) == BODIES[APIS[2]] | at_low
+
+
+def test_a_budget_that_claude_refuses_is_mended_at_litellms_proxy_too():
+    body = BODIES[APIS[2]] | {"thinking": {"type": "enabled", "budget_tokens": 2000}}
+    mended = {"thinking": {"type": "adaptive"}, **level("low")}
+    assert added(body, "claude-opus-4-7", None, provider="litellm", api=APIS[2]) == mended
+
+
 def test_another_hosts_budget_costs_no_level_on_a_relays_messages():
     body, where = CHAT | {"max_tokens": 1000}, {"provider": "cloudflare-ai-gateway", "api": APIS[2]}
     out = send(body | {"thinking_budget": -1}, "claude-sonnet-4-6", "high", **where)

@@ -94,14 +94,21 @@ def _is_kept(own: OwnField, plain: Effort, stops: bool, request: Request) -> boo
     if not (request.caps.reasons and request.could_be_read(own)):
         return False
     has_levels = request.caps.is_described and request.caps.tiers and not request.caps.budgets
-    form = own.format or (request.caps.wire if own.kind == "budget" else None)
-    if form and form.under_cap and has_levels and plain.values and not stops:
-        return False  # It is left from another model, and would tie this one's level to the cap.
+    if plain.values and not stops and _is_left_from_a_budget_model(own, plain, request):
+        return False
     if own.kind == "budget" and plain.setting is False and not stops and has_levels:
         return False  # The least effort is a level here, and any budget would only add to it.
     plain_suffices = plain.values and stops == (plain.tier is False)
     has_its_kind = request.caps.tiers or own.kind == "switch" or stops
     return not (request.is_main(own) and plain_suffices and has_its_kind)
+
+
+def _is_left_from_a_budget_model(own: OwnField, plain: Effort, request: Request) -> bool:
+    """Such a budget would tie this model's effort to the cap, and its switch is invalid alone."""
+    caps = request.caps
+    form = own.format or (caps.wire if own.kind == "budget" else None)
+    is_overwritten = any(split(path)[0] == own.path[0] for path in plain.values)
+    return bool(form and form.under_cap and (is_overwritten or (caps.is_described and caps.tiers)))
 
 
 def _should_stop(request: Request) -> bool:

@@ -90,8 +90,9 @@ def why_over(limit: EffortTier, draft: Draft) -> str:
     effort, answers = draft.in_force, draft.outline.answers
     if effort.at_most is None:
         return "nothing here limits how much it thinks; use another model"
-    if not is_within(effort.at_most, limit):
-        return f"the model's lowest tier is {effort.at_most}"
+    most = effort.at_most or effort.tier or False  # A level may count even with no switch on.
+    if not is_within(most, limit):
+        return f"the model's lowest tier is {most}"
     if answers.get("case-twin"):
         return "some hosts obey an effort field in another letter case; write it in lower case"
     if not all(
