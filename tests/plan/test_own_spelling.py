@@ -62,3 +62,9 @@ def test_the_callers_level_goes_where_the_model_is_known_to_take_none():
     body = {**CHAT, "think": "low", "enable_thinking": False}
     out = send(body, "glm-4.7", "high", registry=registry, **LOCAL)
     assert out == {**CHAT, "enable_thinking": True}
+
+
+def test_the_least_level_leaves_no_switch_behind_without_its_budget():
+    body = CHAT | {"thinking": {"type": "enabled", "budget_tokens": 3000}}
+    out = send(body, "claude-opus-5-6", False, provider="nebius", api="openai-chat")
+    assert out == CHAT | {"reasoning_effort": "low"}

@@ -93,11 +93,11 @@ def _is_kept(own: OwnField, plain: Effort, stops: bool, request: Request) -> boo
     """Whether to set this field where it stands, as opposed to leaving it to the plain shape."""
     if not (request.caps.reasons and request.could_be_read(own)):
         return False
-    has_levels = request.caps.is_described and request.caps.tiers and not request.caps.budgets
     if plain.values and not stops and _is_left_from_a_budget_model(own, plain, request):
         return False
-    if own.kind == "budget" and plain.setting is False and not stops and has_levels:
-        return False  # The least effort is a level here, and any budget would only add to it.
+    has_levels = request.caps.is_described and request.caps.tiers and not request.caps.budgets
+    if own.kind in ("budget", "switch") and plain.setting is False and not stops and has_levels:
+        return False  # The least effort is a level here, and these would only add to it.
     plain_suffices = plain.values and stops == (plain.tier is False)
     has_its_kind = request.caps.tiers or own.kind == "switch" or stops
     return not (request.is_main(own) and plain_suffices and has_its_kind)
