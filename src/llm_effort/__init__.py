@@ -13,7 +13,6 @@ from ._base.errors import (
 )
 from ._base.notes import Note
 from ._base.tiers import EffortTier, Setting, SettingLike, TierLike
-from ._body.edits import Change
 from ._body.nodes import ABSENT, Absent, Body
 from ._core.capabilities import Capabilities, clamp
 from ._core.formats import Format
@@ -21,26 +20,31 @@ from ._core.mappers import to_anthropic_thinking, to_gemini_thinking, to_reasoni
 from ._core.patch import Budget, Patch
 from ._core.removals import Removal
 from ._registry.registry import Registry, capabilities_for, register_model, register_provider
-from ._translate.functions import explain_request, translate_request
-from ._translate.translation import Translation
+from ._translate.functions import translate_request
 
 # Many programs use none of these, so each is loaded when it is first asked for.
 _LATER = {
+    "Change": "._body.changes",
     "Recovery": "._recovery.recover",
     "recover": "._recovery.recover",
     "HostFields": "._registry.keywords",
     "RowFields": "._registry.keywords",
     "Outcome": "._response.outcome",
     "read_response": "._response.outcome",
+    "explain_request": "._translate.explain",
     "translate_kwargs": "._translate.kwargs",
     "effort_turns": "._translate.next_turns",
+    "Translation": "._translate.translation",
 }
 if TYPE_CHECKING:
+    from ._body.changes import Change
     from ._recovery.recover import Recovery, recover
     from ._registry.keywords import HostFields, RowFields
     from ._response.outcome import Outcome, read_response
+    from ._translate.explain import explain_request
     from ._translate.kwargs import translate_kwargs
     from ._translate.next_turns import effort_turns
+    from ._translate.translation import Translation
 else:
 
     def __getattr__(name):

@@ -2,7 +2,8 @@
 
 from collections.abc import Collection
 
-from .._body.edits import Tree, changes
+from .._body.changes import changes
+from .._body.edits import Tree
 from .api import Api, Turns
 
 

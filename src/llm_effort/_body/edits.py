@@ -1,12 +1,8 @@
-"""Edits to a body: how they are made, copying only what changes, and how they are reported."""
+"""Edits to a body, and how they are made, copying only what changes."""
 
-from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from attrs import frozen
-
-from .._base.errors import brief
-from .nodes import ABSENT, NO_FIELDS, Body, Path, as_list, as_mapping, dotted
+from .nodes import ABSENT, Path, as_mapping
 
 
 class Edit:
@@ -20,30 +16,6 @@ class Edit:
 
 # Mirrors the body: keys, or positions in a list, lead to further trees and end in an Edit.
 Tree: TypeAlias = dict[Any, Any]
-
-
-@frozen(repr=False)
-class Change:
-    """One difference between the body given and the body returned.
-
-    `path` is dotted, with positions as they were in the input's lists. `before` is ABSENT
-    for a key that was added, and `after` for one that was removed.
-    """
-
-    path: str
-    before: Any
-    after: Any
-    reason: str
-
-    def __repr__(self) -> str:
-        values = f"before={brief(self.before)}, after={brief(self.after)}"
-        return f"Change(path={self.path!r}, {values}, reason={self.reason!r})"
-
-    def __str__(self) -> str:
-        if self.after is ABSENT:
-            return f"removed {self.path}: {self.reason}"
-        was = "" if self.before is ABSENT else f" (was {brief(self.before)})"
-        return f"set {self.path} = {brief(self.after)}{was}: {self.reason}"
 
 
 def nest(path: Path, edit: Edit | Tree) -> Tree:
@@ -63,7 +35,8 @@ def combine(first: Tree, second: Tree) -> Tree:
     return tree
 
 
-def _is_for_list(tree: Tree) -> bool:
+def is_for_list(tree: Tree) -> bool:
+    """Whether a tree's keys are positions."""
     return type(next(iter(tree), None)) is int
 
 
@@ -73,7 +46,7 @@ def rewrite(node: Any, tree: Tree) -> Any:
         out = node.copy()
     elif node is None:
         out = {}
-    elif _is_for_list(tree):
+    elif is_for_list(tree):
         return [*rewrite(dict(enumerate(node)), tree).values()]
     else:
         out = dict(as_mapping(node))
@@ -87,33 +60,3 @@ def rewrite(node: Any, tree: Tree) -> Any:
         else:
             out[key] = value
     return out
-
-
-def changes(node: Any, tree: Tree, at: Path = ()) -> Iterator[Change]:
-    """What `rewrite(node, tree)` alters."""
-    fields = dict(enumerate(as_list(node))) if _is_for_list(tree) else as_mapping(node)
-    if fields is NO_FIELDS and node is not ABSENT:
-        yield Change(dotted(at), node, ABSENT, "the host needs an object here")
-    for key, edit in tree.items():
-        before = fields.get(key, ABSENT)
-        if isinstance(edit, dict):
-            yield from changes(before, edit, (*at, key))
-        elif type(after := edit.value) is dict:
-            yield from changes(before, _key_by_key(before, after, edit.reason), (*at, key))
-        elif not isinstance(before, type(after)) or before != after:
-            yield Change(dotted((*at, key)), before, after, edit.reason)
-
-
-def _key_by_key(before: object, after: Mapping[str, Any], reason: str) -> Tree:
-    """The replacement of a whole object, as an edit of each of its keys."""
-    keys = {**dict.fromkeys(map(str, as_mapping(before)), ABSENT), **after}
-    return {key: Edit(value, reason) for key, value in keys.items()}
-
-
-def differences(before: Body, after: Body, steps: Sequence[Change]) -> Iterator[Change]:
-    """The changes of several steps as those of one, so that each path is reported once."""
-    first: dict[str, Change] = {}
-    for step in steps if before != after else ():
-        earlier = first.get(step.path, step)
-        first[step.path] = Change(step.path, earlier.before, step.after, earlier.reason)
-    return (change for change in first.values() if change.before != change.after)

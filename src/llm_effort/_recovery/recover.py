@@ -8,12 +8,14 @@ from .._apis import ApiName
 from .._base.notes import Code
 from .._base.schema import EMPTY
 from .._base.tiers import TierLike
-from .._body.edits import Change, changes, differences, rewrite
+from .._body.changes import Change, changes, differences
+from .._body.edits import rewrite
 from .._body.nodes import Body, as_body
 from .._core.formats import TABLE
 from .._registry.registry import Registry, chosen, tables_of
 from .._registry.tables import Passing, Tables
-from .._translate.functions import account_of, plan_of, reading_of
+from .._translate.explain import account_of
+from .._translate.functions import plan_of, reading_of
 from .._translate.reading import Options, options_for, reader_for
 from .._translate.request import Request
 from .._translate.translation import Translation

@@ -9,7 +9,7 @@ from .._apis.anthropic import looks_like_messages
 from .._base.errors import NoValidRequestError, StrictError
 from .._base.tiers import SettingLike, TierLike, parse_setting
 from .._base.warn import warn_at
-from .._body.edits import Edit, Tree, changes, combine, nest, rewrite
+from .._body.edits import Edit, Tree, combine, nest, rewrite
 from .._body.nodes import Body, as_body, as_list, find
 from .._core.patch import Patch
 from .._registry.addresses import address_of
@@ -21,7 +21,6 @@ from .._registry.tables import Tables, text_in
 from .plan import Plan, make_plan
 from .reading import Options, Reading, options_for, reader_for, reading_for
 from .request import Request
-from .translation import Translation
 
 
 def translate_request(
@@ -55,25 +54,6 @@ def translate_request(
         warn_at(sys._getframe(1), plan.warning)
     translated: dict[str, Any] = rewrite(body, edits) if edits else body.copy()
     return translated
-
-
-def explain_request(
-    body: Body,
-    model: str,
-    tier: SettingLike | None,
-    *,
-    provider: object = None,
-    api: ApiName | None = None,
-    registry: Registry | None = None,
-    ceiling: TierLike | None = None,
-    strict: bool = False,
-) -> Translation:
-    """Translate as `translate_request` does, and say what changed in place of warning."""
-    body, tables = as_body(body), tables_of(registry)
-    reading = reading_of(body, model, tier, provider, api, tables, options_for(registry, ceiling))
-    plan, edits = plan_of(body, reading, tables)
-    raise_for(plan, strict)
-    return account_of(body, model, plan, edits)
 
 
 def apply_patch(patch: Patch, body: dict[str, Any]) -> dict[str, Any]:
@@ -158,20 +138,3 @@ def raise_for(plan: Plan, strict: bool) -> None:
         raise NoValidRequestError(plan.error)
     if strict and plan.warning:
         raise StrictError(plan.warning)
-
-
-def account_of(body: dict[str, Any], model: str, plan: Plan, edits: Tree) -> Translation:
-    """Carry out a plan, and say what that did."""
-    caps = plan.endpoint.capabilities
-    return Translation(
-        body=rewrite(body, edits),
-        requested=plan.requested,
-        tier=plan.tier,
-        changes=tuple(changes(body, edits)),
-        notes=plan.notes,
-        model=model,
-        provider=str(caps.provider),
-        api=caps.shape.name,
-        guess=caps.guess,
-        headers={**plan.headers},
-    )

@@ -7,7 +7,7 @@ from attrs import frozen
 from .._apis import APIS, ApiName
 from .._base.notes import Note
 from .._base.tiers import Setting, setting_name, squeezed
-from .._body.edits import Change
+from .._body.changes import Change
 from .._body.nodes import ABSENT
 from .._registry.hosts import BUILTIN_HOSTS
 

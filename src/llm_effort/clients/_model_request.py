@@ -14,13 +14,15 @@ from .._base.errors import ArgumentError, EffortError, brief
 from .._base.notes import Code, Note
 from .._base.tiers import Setting, setting_name
 from .._base.warn import warn_in_program
-from .._body.edits import Change, Tree, changes, differences, rewrite
+from .._body.changes import Change, changes, differences
+from .._body.edits import Tree, rewrite
 from .._body.nodes import ABSENT, Body, as_list, first_of
 from .._recovery.recover import recovery_for
 from .._registry.endpoints import Place
 from .._registry.registry import Registry, capabilities_for, tables_of
 from .._translate.as_written import is_within_ceiling
-from .._translate.functions import account_of, plan_of, reading_of, request_of
+from .._translate.explain import account_of
+from .._translate.functions import plan_of, reading_of, request_of
 from .._translate.learned import LEARNED
 from .._translate.plan import Plan
 from .._translate.reading import Options

@@ -14,7 +14,7 @@ from .._apis import Api
 from .._apis.conditions import Given
 from .._base.notes import Code, Note
 from .._base.tiers import Setting, setting_name, tier_of_setting
-from .._body.edits import Change
+from .._body.changes import Change
 from .._body.nodes import Body, find
 from .._translate.translation import Translation
 from ._link import Link

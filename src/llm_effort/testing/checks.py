@@ -25,7 +25,7 @@ from .._core.capabilities import Capabilities, lowest, with_facts
 from .._registry.addresses import address_of
 from .._registry.merge import facts_in
 from .._registry.registry import Registry, capabilities_for, chosen, tables_of
-from .._translate.functions import explain_request
+from .._translate.explain import explain_request
 from .._translate.request import tightest
 from .._translate.translation import Translation
 from . import strategies
