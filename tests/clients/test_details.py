@@ -9,6 +9,7 @@ import httpx2
 import openai
 import pytest
 from mock_host import ANYWHERE, CLAUDE, GPT, OPENAI, Host, refusing
+from openai._models import FinalRequestOptions
 from sdks import CLAUDE as ADAPTIVE
 from sdks import ON_BEDROCK, SDKS
 from support import CHAT, CONVERSE, GEMINI, MESSAGES, budget, config, flat, level, nested
@@ -203,3 +204,22 @@ def test_the_oldest_values_make_room():
     assert [*recent.values] == [*range(1, 10), 0]
     recent.put(10, None)
     assert [*recent.values] == [*range(3, 10), 0, 10]
+
+
+@pytest.mark.parametrize("headers", [None, {"x-mine": "1"}])
+def test_openais_own_module_level_client(server, monkeypatch, headers):
+    settings = {"api_key": "dummy", "base_url": f"{server.url}/v1/", "default_headers": headers}
+    with httpx2.Client() as http:
+        for name, value in {**settings, "http_client": http, "_client": None}.items():
+            monkeypatch.setattr(openai, name, value)
+        with attach(openai, "high"):
+            openai.chat.completions.create(**GPT)
+            openai.chat.completions.create(**GPT)
+    assert server.bodies == [GPT | flat("high")] * 2
+
+
+def test_an_sdks_own_method_may_be_called_with_keywords(client, server):
+    attach(client, "high")
+    options = FinalRequestOptions.construct(method="post", url="/chat/completions", json_data=GPT)
+    client.request(cast_to=object, options=options)
+    assert server.last() == GPT | flat("high")

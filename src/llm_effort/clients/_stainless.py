@@ -16,7 +16,7 @@ from .._base.errors import ArgumentError
 from .._body.nodes import as_list, as_mapping
 from .._body.text import parsed
 from .._translate.kwargs import is_sentinel, without_sentinels
-from ._hooks import Arguments, Keywords, Place, calling, hook_into, is_async
+from ._hooks import Arguments, Keywords, Place, argument, calling, hook_into, is_async
 from ._link import Link
 from ._outgoing import Outgoing
 from ._routes import Destination, destination_of
@@ -49,15 +49,13 @@ def _request(
     args: Arguments,
     kwargs: Keywords,
 ) -> Any:
-    options = args[1] if args[1:] else kwargs["options"]
+    if len(args) == 2:  # As the SDK's own methods call it. A partial adds no frame to the call.
+        options, send = args[1], partial(request, args[0], **kwargs)
+    else:
+        options = argument(1, "options", args, kwargs)
+        send = calling(request, 1, "options", args, kwargs)
     if options.method.lower() != "post":
-        return request(*args, **kwargs)
-
-    def send(each: Any) -> Any:
-        if each is options:
-            return request(*args, **kwargs)
-        return calling(request, 1, "options", args, kwargs)(each)
-
+        return send(options)
     return through(link, _Options(client, options), send)
 
 
