@@ -12,7 +12,8 @@ MODELS = """\
 # Models
 
 This table shows what each setting sends to one model of each built-in row, on its maker's usual API
-and with no output cap. A dash means that nothing is sent. Other hosts can differ, so ask
+and with no output cap. An empty cell repeats the one above, and a dash means that nothing is sent.
+Other hosts can differ, so ask
 `capabilities_for` about yours. Each row's patterns, source and date are in
 [data/models](../src/llm_effort/data/models). `nox -s table` writes this page.
 
@@ -26,8 +27,8 @@ This table shows the fields that each host gets on each of its APIs, for a model
 and can be switched off. A host's first API is its usual one. Pass its name or any of its URLs as
 `provider`. Some models differ from their host's usual fields; those exceptions, with each host's
 source and date, are in [providers.toml](../src/llm_effort/data/providers.toml). On Bedrock's
-Converse API every maker has fields of its own. No remote host has been called.
-`nox -s table` writes this page.
+Converse API every maker has fields of its own. A dash means that there is no such field, and off
+then gives the least effort. No remote host has been called. `nox -s table` writes this page.
 
 | Name | URLs | API | For high | For off |
 |---|---|---|---|---|
@@ -45,7 +46,8 @@ def values_sent(model, setting):
 
 def fields_sent(setting, **where):
     registry = Registry.builtin().with_model("any", tiers=["high"], off=True)
-    changes = explain_request({}, "any", setting, registry=registry, **where).changes
+    result = explain_request({}, "any", setting, registry=registry, **where)
+    changes = () if setting is False and result.tier else result.changes
     return ", ".join(f"`{change.path}={shown(change.after)}`" for change in changes) or "-"
 
 
@@ -54,13 +56,16 @@ def code(words):
 
 
 def model_rows():
-    """Models that are sent the same share a line."""
+    """Models that are sent the same share a line, and a place is named only where it changes."""
     samples = defaultdict(list)
     for row in builtin_rows():
         caps = capabilities_for(row.sample)
         cells = [values_sent(row.sample, setting) for setting in (False, *EffortTier)]
         samples[f"{caps.provider}, {caps.api}", *cells].append(row.sample)
-    return [(place, code(models), *cells) for (place, *cells), models in samples.items()]
+    last = None
+    for (place, *cells), models in samples.items():
+        yield "" if place == last else place, code(models), *cells
+        last = place
 
 
 def host_rows():
