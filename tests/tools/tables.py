@@ -13,9 +13,8 @@ MODELS = """\
 
 This table shows what each setting sends to one model of each built-in row, on its maker's usual API
 and with no output cap. An empty cell repeats the one above, and a dash means that nothing is sent.
-Other hosts can differ, so ask
-`capabilities_for` about yours. Each row's patterns, source and date are in
-[data/models](../src/llm_effort/data/models). `nox -s table` writes this page.
+Other hosts can differ, so ask `capabilities_for` about yours. Each row's patterns, source and date
+are in [data/models](../src/llm_effort/data/models). `nox -s table` writes this page.
 
 | Host, API | Models | off | low | medium | high | xhigh | max |
 |---|---|---|---|---|---|---|---|
