@@ -1,3 +1,4 @@
+import gc
 import os
 
 import loopback
@@ -8,6 +9,7 @@ from llm_effort import Registry
 from llm_effort._registry.registry import Default
 
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
+gc.set_threshold(50_000)  # A tenth of the run would otherwise go on walking the SDKs' types.
 
 _COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=100, derandomize=True, **_COMMON)
