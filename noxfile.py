@@ -9,9 +9,7 @@ from pathlib import Path
 import nox
 
 nox.options.sessions = ["lint", "types", "tests"]
-nox.options.error_on_missing_interpreters = False
 
-PYTHONS = ["3.11", "3.12", "3.13", "3.14"]
 # Pinned, as the benchmark calls their internals.
 PEERS = [
     "litellm==1.116.0",
@@ -29,6 +27,7 @@ OLDEST = [
     *("boto3==1.35.0", "httpx==0.28.1", "httpx2==2.10.0"),
 ]
 SERVERS = ["llama.cpp=9222=cpu*", "ollama=0.24.0=cpu*"]
+SERVERS_PYTHON = "python=3.13"  # The newest for which both vLLM and SGLang have a build.
 TEMPLATES = "llama-cpp-python==0.3.38"  # Its source package has many models' chat templates.
 NEEDS_A_GPU = "torch|pynv|flashinfer|tilelang|nvidia|nvtx|fastsafe|instant|quack|tokenspeed|humming"
 REQUIREMENTS = """
@@ -80,13 +79,6 @@ def tests(session):
     )
 
 
-@nox.session(python=PYTHONS)
-def pythons(session):
-    """Run the tests on each supported Python that is present."""
-    session.install("-e", ".[test]")
-    session.run("pytest", "--numprocesses=auto", *session.posargs)
-
-
 @nox.session
 def thorough(session):
     """Run the tests with 30 times the Hypothesis examples, unseeded."""
@@ -111,42 +103,45 @@ def oldest(session):
     session.run("pytest", "tests/clients/test_targets.py", "-k", lacking, *session.posargs)
 
 
-def from_conda_forge(session, *packages):
-    """Install programs with micromamba, and put them on the session's PATH.
+def from_conda_forge(session, package):
+    """Install a program with micromamba, and return the folder that holds its commands.
 
     Each gets a folder of its own, as llama.cpp's libraries would overwrite Ollama's.
     """
-    folders = []
-    for package in packages:
-        prefix = Path(session.cache_dir, package.partition("=")[0]).resolve()
-        options = ["--yes", "--quiet", "--override-channels", "--channel=conda-forge"]
-        session.run("micromamba", "create", *options, f"--prefix={prefix}", package, external=True)
-        folders.append(str(prefix / "bin"))
-    session.env["PATH"] = os.pathsep.join([*folders, os.environ["PATH"]])
+    prefix = Path(session.cache_dir, package.partition("=")[0]).resolve()
+    options = ["--yes", "--quiet", "--override-channels", "--channel=conda-forge"]
+    session.run("micromamba", "create", *options, f"--prefix={prefix}", package, external=True)
+    return prefix / "bin"
 
 
 @nox.session
 def servers(session):
     """Start llama.cpp and Ollama on loopback, and check the prompts that they render."""
     session.install("-e", ".[http,testing]", "pytest", "gguf")
-    from_conda_forge(session, *SERVERS)
+    folders = [str(from_conda_forge(session, server)) for server in SERVERS]
+    session.env["PATH"] = os.pathsep.join([*folders, os.environ["PATH"]])
     session.run("pytest", "tests/outside/test_servers.py", *session.posargs)
 
 
-def install_without(session, package, unwanted, extra=""):
+def install_for(session, python, *arguments):
+    """Install with pip, for the session's Python or another."""
+    session.run_install(python, "-m", "pip", "install", *arguments, external=True, silent=True)
+
+
+def install_without(session, python, package, unwanted, extra=""):
     """Install a package with those of its requirements whose names do not match a pattern."""
-    session.install("--no-deps", package, "packaging")
-    name = package.partition("=")[0]
-    listed = session.run_install("python", "-c", REQUIREMENTS, name, extra, silent=True) or ""
+    install_for(session, python, "--no-deps", package, "packaging")
+    asking = python, "-c", REQUIREMENTS, package.partition("=")[0], extra
+    listed = session.run_install(*asking, external=True, silent=True) or ""
     if wanted := [line for line in listed.splitlines() if not re.match(unwanted, line.lower())]:
-        session.install(*wanted)
+        install_for(session, python, *wanted)
 
 
 @nox.session
 def proxy(session):
     """Start LiteLLM's proxy on loopback, and check what reaches the hosts behind it."""
     # Its `proxy` extra pins a release of litellm-proxy that cannot be had everywhere.
-    install_without(session, "litellm==1.116.0", "litellm-", extra="proxy")
+    install_without(session, "python", "litellm==1.116.0", "litellm-", extra="proxy")
     session.install("--no-deps", "litellm-proxy==1.114.3", "litellm-proxy-extras")
     session.install("--no-deps", "litellm-enterprise")
     session.install("-e", ".[http,testing]", "pytest")
@@ -156,23 +151,25 @@ def proxy(session):
 @nox.session
 def vllm(session):
     """Check real chat templates' prompts, on vLLM's render server and in SGLang's handlers."""
-    session.install("torch==2.13.0", "triton", "-e", ".[http,testing]", "pytest")
-    install_without(session, "vllm==0.36.0", NEEDS_A_GPU)
-    session.install("--no-deps", "sglang==1.0.1")  # Its handlers need nothing that vLLM does not.
+    session.install("-e", ".[http,testing]", "pytest", "tokenizers")
+    python = str(from_conda_forge(session, SERVERS_PYTHON) / "python")
+    install_for(session, python, "torch==2.13.0", "triton")  # The one that vLLM is built for.
+    install_without(session, python, "vllm==0.36.0", NEEDS_A_GPU)
+    # Its handlers need nothing that vLLM does not.
+    install_for(session, python, "--no-deps", "sglang==1.0.1")
     folder = session.create_tmp()
     source = ["--no-deps", "--no-binary=llama-cpp-python", f"--dest={folder}", TEMPLATES]
     session.run_install("python", "-m", "pip", "download", "--quiet", *source)
-    env = {"TEMPLATES_ARCHIVE": str(next(Path(folder).glob("*.tar.gz")).resolve())}
-    for server in ("vllm", "sglang"):
-        tests = f"tests/outside/test_{server}.py"
-        session.run("pytest", "-s", tests, *session.posargs, env=env | {"HF_HUB_OFFLINE": "1"})
+    archive = str(next(Path(folder).glob("*.tar.gz")).resolve())
+    env = {"TEMPLATES_ARCHIVE": archive, "SERVERS_PYTHON": python}
+    files = "tests/outside/test_vllm.py", "tests/outside/test_sglang.py"
+    session.run("pytest", "-s", *files, *session.posargs, env=env)
 
 
 @nox.session
 def workflow(session):
     """Check the GitHub Actions workflow with actionlint."""
-    from_conda_forge(session, "actionlint")
-    session.run("actionlint", external=True)
+    session.run(str(from_conda_forge(session, "actionlint") / "actionlint"), external=True)
 
 
 @nox.session

@@ -50,7 +50,7 @@ def at(node, path):
     for key in path.split("."):
         try:
             node = node[int(key) if isinstance(node, list) else key]
-        except (LookupError, TypeError):
+        except LookupError, TypeError:
             return ABSENT
     return node
 

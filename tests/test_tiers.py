@@ -86,7 +86,7 @@ def test_capabilities_are_frozen_values():
     assert repr(Capabilities(off=True, min_budget=5)) == "Capabilities(off=True, min_budget=5)"
     with pytest.raises(AttributeError):
         caps.off = True
-    with pytest.raises(TypeError, match="read-only"):
+    with pytest.raises(TypeError, match="item assignment"):
         caps.aliases[LOW] = HIGH
     with pytest.raises(EffortError, match="capabilities must be a Capabilities, not 'gpt-5'"):
         clamp("low", "gpt-5")

@@ -42,9 +42,10 @@ def test_untouched_parts_are_shared_and_results_are_not():
     assert translate_request(body, "claude-haiku-4-5", "low")["thinking"]["budget_tokens"] == 2048
 
 
-def test_read_only_mappings_are_ordinary_input():
-    reasoning = MappingProxyType({"summary": "auto"})
-    out = translate_request(MappingProxyType({**RESPONSES, "reasoning": reasoning}), "o3", "low")
+@pytest.mark.parametrize("read_only", [MappingProxyType, frozendict])
+def test_read_only_mappings_are_ordinary_input(read_only):
+    reasoning = read_only({"summary": "auto"})
+    out = translate_request(read_only({**RESPONSES, "reasoning": reasoning}), "o3", "low")
     assert out == {**RESPONSES, "reasoning": {"summary": "auto", "effort": "low"}}
 
 

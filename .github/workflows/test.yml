@@ -14,7 +14,6 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, windows-latest]
-        python: ["3.11", "3.13"]
     runs-on: ${{ matrix.os }}
     defaults:
       run:
@@ -26,5 +25,5 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: ${{ matrix.python }}
+          python-version-file: .python-version
       - run: python -m venv .venv && "$BIN/pip" install -q nox && "$BIN/nox"

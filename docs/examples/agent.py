@@ -119,7 +119,7 @@ def prompts(agent):
     try:
         while True:
             yield session.prompt()
-    except (EOFError, KeyboardInterrupt):
+    except EOFError, KeyboardInterrupt:
         return
 
 

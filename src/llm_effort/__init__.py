@@ -1,8 +1,5 @@
 """One reasoning-effort setting for every model: `translate_request(body, model, tier)`."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING
-
 from ._apis import ApiName
 from ._base.errors import (
     ArgumentError,
@@ -23,39 +20,14 @@ from ._registry.registry import Registry, capabilities_for, register_model, regi
 from ._translate.functions import translate_request
 
 # Many programs use none of these, so each is loaded when it is first asked for.
-_LATER = {
-    "Change": "._body.changes",
-    "Recovery": "._recovery.recover",
-    "recover": "._recovery.recover",
-    "HostFields": "._registry.keywords",
-    "RowFields": "._registry.keywords",
-    "Outcome": "._response.outcome",
-    "read_response": "._response.outcome",
-    "explain_request": "._translate.explain",
-    "translate_kwargs": "._translate.kwargs",
-    "effort_turns": "._translate.next_turns",
-    "Translation": "._translate.translation",
-}
-if TYPE_CHECKING:
-    from ._body.changes import Change
-    from ._recovery.recover import Recovery, recover
-    from ._registry.keywords import HostFields, RowFields
-    from ._response.outcome import Outcome, read_response
-    from ._translate.explain import explain_request
-    from ._translate.kwargs import translate_kwargs
-    from ._translate.next_turns import effort_turns
-    from ._translate.translation import Translation
-else:
-
-    def __getattr__(name):
-        if name not in _LATER:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        globals()[name] = getattr(import_module(_LATER[name], __name__), name)
-        return globals()[name]
-
-    def __dir__():
-        return sorted({*globals(), *_LATER})
-
+lazy from ._body.changes import Change
+lazy from ._recovery.recover import Recovery, recover
+lazy from ._registry.keywords import HostFields, RowFields
+lazy from ._response.outcome import Outcome, read_response
+lazy from ._translate.explain import explain_request
+lazy from ._translate.kwargs import translate_kwargs
+lazy from ._translate.next_turns import effort_turns
+lazy from ._translate.translation import Translation
 
 __all__ = [
     "ABSENT",

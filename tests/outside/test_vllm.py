@@ -1,6 +1,6 @@
 """vLLM's render server on loopback, with real chat templates: `nox -s vllm`."""
 
-import sys
+import os
 
 import pytest
 from programs import free_port, running
@@ -17,7 +17,8 @@ PATHS = {
 def vllm(tmp_path_factory):
     folder, port = tmp_path_factory.mktemp("model"), free_port()
     tokenizer = write_model(folder)
-    command = [sys.executable, "-m", "vllm.entrypoints.cli.main", "launch", "render", str(folder)]
+    command = [os.environ["SERVERS_PYTHON"], "-m", "vllm.entrypoints.cli.main"]
+    command += ["launch", "render", str(folder)]
     command += ["--host", "127.0.0.1", "--port", str(port), "--served-model-name", "m"]
     command += ["--trust-request-chat-template"]
     env = {"VLLM_TARGET_DEVICE": "cpu", "CUDA_VISIBLE_DEVICES": "", "VLLM_NO_USAGE_STATS": "1"}

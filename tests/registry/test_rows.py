@@ -247,7 +247,7 @@ def test_rows_that_differ_only_in_the_order_of_their_exceptions_stay_apart():
 
 
 def test_a_rows_tables_cannot_be_changed_afterwards():
-    with pytest.raises(TypeError, match="read-only"):
+    with pytest.raises(AttributeError, match="clear"):
         capabilities_for("claude-haiku-4-5").budgets.clear()
     assert capabilities_for("claude-haiku-4-5").budgets != {}
 
@@ -255,4 +255,4 @@ def test_a_rows_tables_cannot_be_changed_afterwards():
 def test_the_typed_keywords_are_the_schemas_fields():
     assert {*RowFields.__annotations__, "pattern"} == {*ROW_TYPES}
     assert {*HostFields.__annotations__} == {*PROVIDER_TYPES}
-    assert get_args(ApiName) == (*APIS,)
+    assert get_args(ApiName.__value__) == (*APIS,)

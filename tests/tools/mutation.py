@@ -113,9 +113,7 @@ class Live:
 
 def _in_class(mutant):
     """A method may use `super()`, which needs a class around it."""
-    return "from __future__ import annotations\nclass Holder:\n" + "".join(
-        f"    {line}\n" for line in mutant.after.splitlines()
-    )
+    return "class Holder:\n" + "".join(f"    {line}\n" for line in mutant.after.splitlines())
 
 
 def passes(test):

@@ -1,7 +1,7 @@
 """The record that describes one shape of request body, and the records inside it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple
 
 from .._base.schema import EMPTY
 from .._body.edits import Edit, Tree
@@ -9,7 +9,7 @@ from .._body.nodes import Path
 from .._body.outline import Question
 from .replies import ReplyReader
 
-ApiName: TypeAlias = Literal[
+type ApiName = Literal[
     "openai-chat",
     "openai-responses",
     "anthropic-messages",
@@ -18,8 +18,8 @@ ApiName: TypeAlias = Literal[
     "gemini-interactions",
     "ollama",
 ]
-Turns: TypeAlias = Sequence[Any]
-Turn: TypeAlias = Mapping[str, Any]
+type Turns = Sequence[Any]
+type Turn = Mapping[str, Any]
 
 
 class Repair(NamedTuple):

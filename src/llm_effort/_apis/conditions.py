@@ -6,14 +6,14 @@ record says how to tell them in its own bodies.
 
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from .._base.tiers import TIERS
 from .._body.nodes import Body, as_mapping, as_word, find, split
 from .._body.outline import Question
 
 # Conditions that are known from outside the body, such as from a header, with their answers.
-Given: TypeAlias = tuple[tuple[str, bool], ...]
+type Given = tuple[tuple[str, bool], ...]
 
 
 class Condition(NamedTuple):

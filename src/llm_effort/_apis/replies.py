@@ -1,11 +1,11 @@
 """What the APIs' modules share for reading a response, whole or as a stream's events."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from .._body.nodes import as_list, as_mapping, as_word
 
-Event: TypeAlias = Mapping[str, Any]
+type Event = Mapping[str, Any]
 
 
 class Tally:

@@ -40,7 +40,7 @@ def _has_blocks(turns: Turns) -> bool:
         for turn in turns:
             if turn["content"].__class__ is not str:
                 return True
-    except (TypeError, LookupError):  # It is an SDK's object, or it lacks content.
+    except TypeError, LookupError:  # It is an SDK's object, or it lacks content.
         return True
     return False
 

@@ -1,15 +1,12 @@
 """A bounded cache for the hot path. Knows nothing of what it holds."""
 
 from collections.abc import Hashable
-from typing import Generic, TypeVar
-
-V = TypeVar("V")
 
 # An entry that holds more text than this takes up further slots, in proportion.
 _CHARACTERS_PER_SLOT = 200
 
 
-class Cache(Generic[V]):
+class Cache[V]:
     """Keeps about `slots` values, and makes room by forgetting arbitrary ones.
 
     `functools.lru_cache` forgets the oldest, so traffic that cycles through slightly more keys

@@ -31,8 +31,7 @@ class _Brief(reprlib.Repr):
         return super().repr_int(x, level) if x.bit_length() < 1000 else "<a huge integer>"
 
 
-_BRIEF = _Brief()
-_BRIEF.maxstring = _BRIEF.maxother = 120
+_BRIEF = _Brief(maxstring=120, maxother=120)
 
 
 def brief(value: object) -> str:

@@ -7,29 +7,23 @@ import pkgutil
 import tomllib
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
-from typing import Annotated, Any, NoReturn, TypeVar, get_args, get_origin
+from typing import Annotated, Any, get_args, get_origin
 
 import cattrs
 
 from .errors import ArgumentError, brief, wrong_type
 from .tiers import EffortTier
 
-K = TypeVar("K")
-V = TypeVar("V")
 
-
-class FrozenMap(dict[K, V]):
-    """A dict that cannot change, and so can be shared and be part of a cache's key.
+class FrozenMap[K, V](frozendict[K, V]):
+    """A mapping that can be shared and be part of a cache's key.
 
     Two are equal only if they would give the same request. So, unlike with dicts, the order of
     the keys counts, and 1 is not True.
     """
 
-    def _refuse(self, *args: object, **kwargs: object) -> NoReturn:
-        raise TypeError("this mapping is read-only")
-
-    __setitem__ = __delitem__ = __ior__ = _refuse
-    clear = pop = popitem = setdefault = update = _refuse
+    __slots__ = ()
+    __hash__ = frozendict.__hash__
 
     def _layout(self) -> list[tuple[K, type]]:
         return [(key, type(value)) for key, value in self.items()]
@@ -41,11 +35,8 @@ class FrozenMap(dict[K, V]):
     def __ne__(self, other: object) -> bool:
         return not self == other
 
-    def __hash__(self) -> int:  # type: ignore[override]
-        return hash(tuple(self.items()))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return FrozenMap, (dict(self),)
+    def __repr__(self) -> str:
+        return repr(dict(self))
 
 
 EMPTY: Mapping[Any, Any] = FrozenMap()

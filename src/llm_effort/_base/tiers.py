@@ -7,7 +7,7 @@ A *tier* is one of the five efforts. A *setting* is what a caller can ask for: a
 import enum
 from collections.abc import Collection, Mapping
 from functools import total_ordering
-from typing import Final, Literal, TypeAlias
+from typing import Final, Literal
 
 from .errors import ArgumentError, brief, naming
 
@@ -38,7 +38,7 @@ class EffortTier(enum.Enum):
         """The tier's place on the ladder: 20, 30, 40, 60 or 70."""
         return _RANKS[self._value_]
 
-    def __lt__(self, other: "EffortTier") -> bool:
+    def __lt__(self, other: EffortTier) -> bool:
         if not isinstance(other, EffortTier):
             return NotImplemented
         return _RANKS[self._value_] < _RANKS[other._value_]
@@ -47,7 +47,7 @@ class EffortTier(enum.Enum):
         return self._value_
 
     @classmethod
-    def _missing_(cls, value: object) -> "EffortTier":
+    def _missing_(cls, value: object) -> EffortTier:
         setting = SETTING_WORDS.get(squeezed(value)) if isinstance(value, str) else None
         if isinstance(setting, EffortTier):
             return setting
@@ -57,9 +57,9 @@ class EffortTier(enum.Enum):
 
 TIERS = tuple(EffortTier)
 MINIMAL: Final = "minimal"
-TierLike: TypeAlias = EffortTier | str
-Setting: TypeAlias = EffortTier | Literal[False, "minimal"]
-SettingLike: TypeAlias = TierLike | Literal[False]
+type TierLike = EffortTier | str
+type Setting = EffortTier | Literal[False, "minimal"]
+type SettingLike = TierLike | Literal[False]
 
 # Every word for a setting, squeezed. None leaves the effort to the body and the model.
 SETTING_WORDS: Mapping[str, Setting | None] = {

@@ -1,6 +1,6 @@
 """Edits to a body, and how they are made, copying only what changes."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 from .nodes import ABSENT, Path, as_mapping
 
@@ -15,7 +15,7 @@ class Edit:
 
 
 # Mirrors the body: keys, or positions in a list, lead to further trees and end in an Edit.
-Tree: TypeAlias = dict[Any, Any]
+type Tree = dict[Any, Any]
 
 
 def nest(path: Path, edit: Edit | Tree) -> Tree:

@@ -7,15 +7,14 @@ import enum
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from types import MappingProxyType
-from typing import Any, TypeAlias
+from typing import Any
 
 from .._base.errors import wrong_type
 
-Body: TypeAlias = Mapping[str, Any]
-Path: TypeAlias = tuple[Any, ...]
+type Body = Mapping[str, Any]
+type Path = tuple[Any, ...]
 
-NO_FIELDS: Mapping[Any, Any] = MappingProxyType({})
+NO_FIELDS: Mapping[Any, Any] = frozendict()
 
 
 class Absent(enum.Enum):

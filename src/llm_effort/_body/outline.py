@@ -9,7 +9,7 @@ import math
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from .._base.errors import ArgumentError, wrong_type
 from .._base.tiers import squeezed
@@ -34,8 +34,8 @@ _COUNT = re.compile(r" ?-?[0-9]{1,19} ?")  # Protobuf's JSON, for one, writes nu
 
 # The keys that matter, each with the keys that matter inside it. In place of those, a string
 # watches a list for the items that start with it.
-Watch: TypeAlias = dict[str, Any]
-Packed: TypeAlias = tuple[Hashable, ...]
+type Watch = dict[str, Any]
+type Packed = tuple[Hashable, ...]
 
 
 def watch_for(paths: Iterable[str]) -> Watch:

@@ -10,7 +10,7 @@ def parsed(content: str | bytes | bytearray) -> Any:
     """A body that an SDK has already serialised."""
     try:
         return json.loads(content)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise ArgumentError("the body cannot be read as JSON") from None
 
 
@@ -18,7 +18,7 @@ def serialised(body: object) -> bytes:
     """A body as compact JSON, with its text as it was."""
     try:
         text = json.dumps(body, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
-    except (ValueError, RecursionError):  # 1e400 has been read as infinity, which JSON lacks.
+    except ValueError, RecursionError:  # 1e400 has been read as infinity, which JSON lacks.
         raise ArgumentError(
             "the body has a number or a depth that cannot be written back"
         ) from None

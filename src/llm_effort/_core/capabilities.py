@@ -64,7 +64,7 @@ _TOLERABLE = (
 def _tolerated(value: object) -> tuple[str, ...]:
     """A row's `tolerates`, with each name of a group replaced by its members."""
     kind: Any = tuple[Annotated[str, one_of(_TOLERABLE)], ...]
-    return tuple(word for name in structure(value, kind) for word in _GROUPS.get(name, [name]))
+    return tuple(*_GROUPS.get(name, [name]) for name in structure(value, kind))
 
 
 def _rule(value: object) -> str:

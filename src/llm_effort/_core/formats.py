@@ -9,7 +9,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property, lru_cache
-from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
+from typing import Annotated, Any, Literal, NamedTuple
 from weakref import WeakValueDictionary
 
 from attrs import asdict, frozen
@@ -88,7 +88,7 @@ class Format:
     @cached_property
     def paths(self) -> tuple[str, ...]:
         """Every field that it writes."""
-        marks = (path for values in self.tiers.values() for path in values)
+        marks = (*values for values in self.tiers.values())
         paths = (*self.level, self.budget, *marks, *self.on, *self.with_budget, *self.off)
         return tuple(dict.fromkeys(filter(None, paths)))
 
@@ -97,7 +97,7 @@ class Format:
 _CHECKED: WeakValueDictionary[int, Format] = WeakValueDictionary()
 
 
-def parse_format(value: object) -> "str | Format":
+def parse_format(value: object) -> str | Format:
     """A row's `format`: the name of a built-in one, or a table that describes a new one."""
     if id(value) in _CHECKED:
         return _CHECKED[id(value)]
@@ -118,12 +118,12 @@ def _builtin(name: str) -> Format:
     return Format(**structure_fields(TABLE["formats"][name], Format.__annotations__))
 
 
-def resolve(form: "str | Format") -> Format:
+def resolve(form: str | Format) -> Format:
     """The format that a row's `format` stands for."""
     return _builtin(form) if isinstance(form, str) else form
 
 
-Kind: TypeAlias = Literal["switch", "level", "budget", "mark"]
+type Kind = Literal["switch", "level", "budget", "mark"]
 
 
 class EffortField(NamedTuple):
@@ -194,7 +194,7 @@ class Vocabulary:
     @cached_property
     def paths(self) -> tuple[str, ...]:
         """Every reasoning setting: the fields, the options beside them and the objects around."""
-        written = (path for form in self.formats for path in form.paths)
+        written = (*form.paths for form in self.formats)
         return tuple(everywhere(dict.fromkeys((*written, *OPTIONS, *BLOCKS))))
 
     @cached_property
@@ -209,7 +209,7 @@ class Vocabulary:
         for form in self.formats:
             paths += everywhere((*form.off_clears, *form.caps, *filter(None, [form.yields_to])))
         for api in APIS.values():
-            paths += (*api.cap_paths, *(path for name in SAMPLING for path in api.paths_of(name)))
+            paths += (*api.cap_paths, *(*api.paths_of(name) for name in SAMPLING))
         return watch_for(paths)
 
     @cached_property

@@ -9,6 +9,7 @@ from .._base.tiers import Setting
 from .._body.nodes import Body, as_body
 from .capabilities import Capabilities
 from .removals import Removal, refused_in, stale_beside
+lazy from .._translate.functions import apply_patch  # The rules build on the mappers.
 
 
 class Budget(NamedTuple):
@@ -41,6 +42,4 @@ class Patch:
 
     def apply(self, body: Body) -> dict[str, Any]:
         """Return a new body at this effort, by the same rules as `translate_request`."""
-        from .._translate.functions import apply_patch  # The rules build on the mappers.
-
         return apply_patch(self, as_body(body))

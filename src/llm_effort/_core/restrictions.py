@@ -4,15 +4,15 @@ Rows have eleven fields for this, as those are short to write. The rules see onl
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple
 
 from .._apis.conditions import CONDITIONS, words_in
 from .._base.tiers import MINIMAL
 from .formats import SAMPLING
 
 # What is *allowed* is accepted and obeyed. What is *tolerated* passes, but may do nothing.
-Verdict: TypeAlias = Literal["refused", "allowed", "tolerated", "required"]
-Subject: TypeAlias = Literal[
+type Verdict = Literal["refused", "allowed", "tolerated", "required"]
+type Subject = Literal[
     "request",  # At any effort.
     "reasoning",
     "effort-turns",

@@ -5,7 +5,7 @@ adds to a list repeats the entries that are there.
 """
 
 from collections.abc import Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 from .._base.errors import checked_text
 from .._base.tiers import MINIMAL, TIERS, EffortTier
@@ -15,7 +15,7 @@ from .._registry.tables import Tables
 from .error_text import MAX_MESSAGE, error_text
 from .wordings import Finding, finding_in
 
-Lesson: TypeAlias = dict[str, Any]
+type Lesson = dict[str, Any]
 
 
 def adding(caps: Capabilities, name: str, *entries: object) -> Lesson:

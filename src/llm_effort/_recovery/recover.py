@@ -1,6 +1,6 @@
 """From a refused request and its error to the request to send next."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from attrs import evolve, frozen
 
@@ -20,9 +20,12 @@ from .._translate.reading import Options, options_for, reader_for
 from .._translate.request import Request
 from .._translate.translation import Translation
 
-if TYPE_CHECKING:
-    from .remedies.refusal import Remedy
-    from .wordings import Finding
+# Only a program that meets an error pays for these.
+lazy from .error_text import error_text
+lazy from .lessons import narrowed
+lazy from .remedies import REMEDIES, Refusal
+lazy from .remedies.refusal import Remedy
+lazy from .wordings import Finding, finding_for
 
 
 @frozen
@@ -70,11 +73,6 @@ def recovery_for(
     is_last_try: bool = False,
 ) -> Recovery | None:
     """`recover`, for a client, which knows more than the body and does not try for ever."""
-    # Only a program that meets an error pays for these.
-    from .error_text import error_text
-    from .lessons import narrowed
-    from .remedies import REMEDIES, Refusal
-    from .wordings import finding_for
 
     def request_for(body: dict[str, Any], tables: Tables, api: str | None) -> Request:
         endpoint = reading_of(body, model, None, provider, api, tables, options).endpoint
@@ -113,7 +111,7 @@ def recovery_for(
     return Recovery(account.body, account.changes, registry, account)
 
 
-def _is_about_the_model(finding: "Finding", body: Body, request: Request) -> bool:
+def _is_about_the_model(finding: Finding, body: Body, request: Request) -> bool:
     """A refusal that depends on another value, an account or a route teaches nothing."""
     picks_route = any(body.get(key) for key in TABLE["effort"]["routing"])
     is_router = request.endpoint.place.model.rpartition("/")[2] in TABLE["effort"]["routers"]
@@ -123,7 +121,7 @@ def _is_about_the_model(finding: "Finding", body: Body, request: Request) -> boo
 def _translated(
     body: dict[str, Any],
     model: str,
-    remedy: "Remedy",
+    remedy: Remedy,
     provider: object,
     api: str,
     tables: Tables,

@@ -155,7 +155,7 @@ def _matches(wording: _Wording, text: str) -> list[re.Match[str]]:
     if wording.kind == "field":
         for words, field in _FIELDS_IN_WORDS.items():
             text = re.sub(rf"\b{words}\b", field, text)
-    return [match for pattern in wording.says for match in pattern.finditer(text)]
+    return [*pattern.finditer(text) for pattern in wording.says]
 
 
 def _fields_in(listed: str | None) -> list[str]:
@@ -164,7 +164,7 @@ def _fields_in(listed: str | None) -> list[str]:
 
 def _refused_level(text: str) -> str:
     """The level that an error names as refused, beside its list of accepted ones."""
-    found = (m for w in _wordings() if w.kind == "level" for m in _matches(w, text))
+    found = (*_matches(w, text) for w in _wordings() if w.kind == "level")
     return next(filter(None, (match.groupdict().get("level") for match in found)), "")
 
 

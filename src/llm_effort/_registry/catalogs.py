@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 from .._base.errors import ArgumentError, wrong_type
 from .._base.schema import FrozenMap
@@ -15,7 +15,7 @@ from .ids import MAX_ID
 from .levels import facts_from_levels
 from .rows import Row, parse_facts
 
-Known: TypeAlias = Callable[[str, str], Capabilities]  # What the table says of an id on a host.
+type Known = Callable[[str, str], Capabilities]  # What the table says of an id on a host.
 _PROXY = "litellm"
 _NO_CATALOG = (
     "the catalog is not from Anthropic's Models API, OpenRouter's model list, models.dev or"

@@ -15,6 +15,7 @@ GATEWAY = "openrouter"  # Stands for the gateways when an `author/model` id name
 
 # An entry is checked only when a call first needs it, which keeps start-up short.
 _ENTRIES = packaged("providers")
+_TABLES = (dict, frozendict)  # A table as TOML gives it, and once it is checked.
 
 
 class Location(NamedTuple):
@@ -54,7 +55,7 @@ class Hosts:
     def __iter__(self) -> Iterator[Provider]:
         return map(self.__getitem__, {**_ENTRIES, **self.user})
 
-    def plus(self, name: object, table: Mapping[str, Any]) -> "Hosts":
+    def plus(self, name: object, table: Mapping[str, Any]) -> Hosts:
         """The table with one more entry. It replaces a user's own, and adds to a built-in one."""
         is_builtin = isinstance(name, str) and name.lower() in _ENTRIES
         extended = {"like": name, **table} if is_builtin else table
@@ -103,12 +104,12 @@ def _facts_of(host: Provider) -> list[Any]:
 
 def _formats_in(node: Iterable[Any]) -> Iterator[Format]:
     """The formats that entries describe in place, as opposed to naming."""
-    if isinstance(node, dict):
+    if isinstance(node, _TABLES):
         for form in (node.get("format"), *node.get("reads", ())):
-            if isinstance(form, dict | Format):
+            if isinstance(form, (*_TABLES, Format)):
                 yield resolve(parse_format(form))
-    for inner in node.values() if isinstance(node, dict) else node:
-        if type(inner) is not str and isinstance(inner, (dict, list, tuple)):
+    for inner in node.values() if isinstance(node, _TABLES) else node:
+        if type(inner) is not str and isinstance(inner, (*_TABLES, list, tuple)):
             yield from _formats_in(inner)
 
 

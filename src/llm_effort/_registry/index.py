@@ -3,9 +3,7 @@
 import re
 from collections.abc import Hashable, Iterable
 from fnmatch import fnmatchcase
-from typing import Generic, NamedTuple, TypeVar
-
-T = TypeVar("T", bound=Hashable)
+from typing import NamedTuple
 
 _WILDCARD = re.compile(r"\*|\?|\[[^][]*\]")
 
@@ -17,7 +15,7 @@ def matches(name: str, pattern: str) -> bool:
     return fnmatchcase(f"{name}-" if pattern.endswith("-*") else name, pattern)
 
 
-class Match(NamedTuple, Generic[T]):
+class Match[T: Hashable](NamedTuple):
     """A pattern and the value that is filed under it."""
 
     pattern: str
@@ -28,7 +26,7 @@ class Match(NamedTuple, Generic[T]):
     longest_literal: str  # A name without this text cannot match, which is quick to see.
 
 
-class Index(Generic[T]):
+class Index[T: Hashable]:
     """An immutable set of values, filed by the literal text that their patterns start with."""
 
     def __init__(self) -> None:
@@ -45,7 +43,7 @@ class Index(Generic[T]):
     def __bool__(self) -> bool:
         return bool(self._arrival)
 
-    def plus(self, entries: Iterable[tuple[Iterable[str], T]]) -> "Index[T]":
+    def plus(self, entries: Iterable[tuple[Iterable[str], T]]) -> Index[T]:
         """A new index with more values. One that is already here only becomes the latest."""
         index: Index[T] = Index()
         index._arrival, index._arrivals = self._arrival.copy(), self._arrivals

@@ -5,17 +5,17 @@ Values are checked when they are given, so a field's type here is only as narrow
 
 from collections.abc import Collection, Mapping, Sequence
 from datetime import date
-from typing import Any, TypeAlias
+from typing import Any
 
 from typing_extensions import TypedDict
 
 from .._base.tiers import TierLike
 from .._core.formats import Format
 
-_Words: TypeAlias = Collection[str] | None
-_Tiers: TypeAlias = Collection[TierLike] | None
-_Table: TypeAlias = Mapping[Any, Any] | None
-_Format: TypeAlias = str | Format | Mapping[str, Any]
+type _Words = Collection[str] | None
+type _Tiers = Collection[TierLike] | None
+type _Table = Mapping[Any, Any] | None
+type _Format = str | Format | Mapping[str, Any]
 
 
 class RowFields(TypedDict, total=False):

@@ -1,7 +1,7 @@
 """Follows an id and a `provider` argument through the tables to an endpoint."""
 
 from collections.abc import Set
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .._apis import APIS
 from .._base.errors import ArgumentError
@@ -18,9 +18,7 @@ from .index import matches
 from .merge import Stack, facts_in, home_of, merge
 from .providers import ANY_HOST, Provider
 from .rows import Row, parse_api
-
-if TYPE_CHECKING:
-    from .tables import Tables
+lazy from .tables import Tables  # The tables build on this lookup.
 
 MAX_LIKES = 32
 _EITHER_API = Note(
@@ -49,7 +47,7 @@ class Route:
         "model",
     )
 
-    def __init__(self, tables: "Tables", model: str, provider: str | Address | None) -> None:
+    def __init__(self, tables: Tables, model: str, provider: str | Address | None) -> None:
         self.arguments = model, provider
         self.model = checked_id("model", model)
         self._tables = tables
@@ -109,7 +107,7 @@ class Route:
         if self._tables.user:
             maker = self._tables.hosts[stack.maker] if stack.maker else None
             authors = (maker.name, *maker.names) if maker else ()
-            spelled = {s for name in {self.model, *names} for s in every_name_of(name, authors)}
+            spelled = {*every_name_of(name, authors) for name in {self.model, *names}}
             stack = stack._replace(
                 ceilings=(*stack.ceilings, *self._tables.user.values_for(spelled))
             )
@@ -187,14 +185,14 @@ def _level_in_id(model: str, stack: Stack, host: Provider) -> Row | None:
     return Row(facts=FrozenMap(facts))
 
 
-def _alias_row(model: str, tables: "Tables") -> Row | None:
+def _alias_row(model: str, tables: Tables) -> Row | None:
     """The catalog's row that says which model a proxy serves under this name."""
     rows = tables.catalog.values_for([model.lower()]) if tables.catalog else ()
     return next((row for row in reversed(rows) if row.like and model.lower() in row.pattern), None)
 
 
 def stack_for(
-    model: str, tables: "Tables", followed: tuple[Row, ...] = (), alias: Row | None = None
+    model: str, tables: Tables, followed: tuple[Row, ...] = (), alias: Row | None = None
 ) -> tuple[Stack, str]:
     """The rows for an id on any host, and the id that its chain of `like` rows ends in."""
     names = names_of(model) if tables.catalog or tables.user else ()

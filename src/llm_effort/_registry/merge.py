@@ -59,7 +59,7 @@ def home_of(rows: Iterable[Row]) -> str | None:
 def facts_in(rows: Iterable[Row], hosts: tuple[str, ...], api: str) -> dict[str, Any]:
     """What some rows say about one endpoint."""
     facts: dict[str, Any] = {}
-    for layer in (layer for row in rows for layer in row.layers(hosts, api)):
+    for layer in (*row.layers(hosts, api) for row in rows):
         refuses = {**facts.get("refuses", {}), **layer.get("refuses", {})}
         facts.update(layer)
         if refuses:
@@ -156,7 +156,7 @@ def _over_the_host(
 
 
 def _refused_in(facts: Mapping[str, Any]) -> set[str]:
-    return {name for names in facts.get("refuses", {}).values() for name in names}
+    return {*names for names in facts.get("refuses", {}).values()}
 
 
 def _add_rules(facts: dict[str, Any], more: Mapping[str, Any], names: Iterable[str]) -> None:

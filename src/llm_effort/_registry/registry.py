@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 from attrs import evolve
 
@@ -18,8 +18,10 @@ from .providers import Provider
 from .rows import Row, RowParser, indexed
 from .tables import Tables
 
-if TYPE_CHECKING:
-    from .keywords import HostFields, RowFields
+# Recovery builds on the registry, and most programs have no catalog and start sooner without.
+lazy from .._recovery.lessons import taught_by
+lazy from .catalogs import catalog_rows
+lazy from .keywords import HostFields, RowFields
 
 
 class Registry:
@@ -33,54 +35,50 @@ class Registry:
         self._tables = _tables or Tables()
 
     @staticmethod
-    def builtin() -> "Registry":
+    def builtin() -> Registry:
         """The table that ships with the library."""
         return _BUILTIN
 
     @staticmethod
-    def default() -> "Registry":
+    def default() -> Registry:
         """The built-in table with all that `register_model` and `register_provider` have added."""
         return Default.registry
 
-    def with_model(self, pattern: str | Sequence[str], **fields: "Unpack[RowFields]") -> "Registry":
+    def with_model(self, pattern: str | Sequence[str], **fields: Unpack[RowFields]) -> Registry:
         """Add one row for the ids that match a case-blind glob."""
         row = RowParser(self._tables.hosts.names).row({"pattern": pattern, **fields})
         return self._with_rows([row], self._tables.hosts)
 
-    def with_provider(self, name: str, **fields: "Unpack[HostFields]") -> "Registry":
+    def with_provider(self, name: str, **fields: Unpack[HostFields]) -> Registry:
         """Add a host: its `urls`, and either the host that it is `like` or its own `format`."""
         return self._with(hosts=self._tables.hosts.plus(name, fields))
 
-    def with_file(self, path: str | os.PathLike[str]) -> "Registry":
+    def with_file(self, path: str | os.PathLike[str]) -> Registry:
         """Add the `[[models]]` rows and the `[providers.name]` entries of a TOML file."""
         hosts, rows = read_file(path, self._tables.hosts)
         return self._with_rows(rows, hosts)
 
-    def with_catalog(self, data: object) -> "Registry":
+    def with_catalog(self, data: object) -> Registry:
         """Add what Anthropic's Models API, OpenRouter's model list or models.dev states.
 
         The catalog overrides the built-in table, and your own rows override the catalog.
         """
-        from .catalogs import catalog_rows  # Most programs have none, and start sooner without.
-
         public = Tables(catalog=self._tables.catalog)
         rows = catalog_rows(data, lambda model, host: public.endpoint(model, host).capabilities)
         return self._with(catalog=indexed(rows, self._tables.catalog)) if rows else self
 
     def with_rejection(
         self, model: str, message: object, *, provider: object = None, api: ApiName | None = None
-    ) -> "Registry":
+    ) -> Registry:
         """Learn what an error says about a model, on one API of its provider or on all of them.
 
         Returns this same registry if the error teaches nothing, so a retry would fail too.
         `recover` can do more, as it also sees the request.
         """
-        from .._recovery.lessons import taught_by  # Recovery builds on the registry.
-
         tables = taught_by(message, model, provider, api, self._tables)
         return self if tables is self._tables else Registry(tables)
 
-    def _with_rows(self, rows: Sequence[Row], hosts: Hosts) -> "Registry":
+    def _with_rows(self, rows: Sequence[Row], hosts: Hosts) -> Registry:
         registry = self._with(user=indexed(rows, self._tables.user), hosts=hosts)
         for row in rows:
             if row.like and not _names_a_model(row.like, registry._tables, row):
@@ -90,7 +88,7 @@ class Registry:
                 )
         return registry
 
-    def _with(self, **tables: Any) -> "Registry":
+    def _with(self, **tables: Any) -> Registry:
         return Registry(evolve(self._tables, **tables))
 
     def _contents(self) -> tuple[Any, ...]:
@@ -165,12 +163,12 @@ def tables_of(registry: object) -> Tables:
     return (registry if type(registry) is Registry else chosen(registry))._tables
 
 
-def register_model(pattern: str | Sequence[str], **fields: "Unpack[RowFields]") -> None:
+def register_model(pattern: str | Sequence[str], **fields: Unpack[RowFields]) -> None:
     """Add a row to the default registry. The very next call sees it, from any thread."""
     Default.update(lambda registry: registry.with_model(pattern, **fields))
 
 
-def register_provider(name: str, **fields: "Unpack[HostFields]") -> None:
+def register_provider(name: str, **fields: Unpack[HostFields]) -> None:
     """Add a host to the default registry. The very next call sees it, from any thread."""
     Default.update(lambda registry: registry.with_provider(name, **fields))
 

@@ -22,7 +22,7 @@ class Row:
     on: Mapping[tuple[str, ...], Mapping[str, Any]] = EMPTY
     provider: str | None = None
     like: str | None = None
-    family: "Row | None" = None  # Shared rules from the same file, which this row starts from.
+    family: Row | None = None  # Shared rules from the same file, which this row starts from.
     sample: str = ""
     source: str = ""
     checked: str = ""

@@ -73,7 +73,7 @@ class Tables:
             self._endpoints.put(key, endpoint, text_in(model, address))
         return endpoint
 
-    def with_lesson(self, endpoint: Endpoint, facts: Mapping[str, Any]) -> "Tables":
+    def with_lesson(self, endpoint: Endpoint, facts: Mapping[str, Any]) -> Tables:
         """Add facts about one endpoint, unless they are what the table says already."""
         caps, lesson = endpoint.capabilities, parse_facts(facts)
         is_news = not caps.is_described and "tiers" in lesson
@@ -83,7 +83,7 @@ class Tables:
         merged = FrozenMap({**earlier, **lesson})
         return self if merged == earlier else self.with_lessons({endpoint.place: merged})
 
-    def with_lessons(self, lessons: Mapping[Place, Mapping[str, Any]]) -> "Tables":
+    def with_lessons(self, lessons: Mapping[Place, Mapping[str, Any]]) -> Tables:
         """Add whole lessons. The oldest go once there are too many, as ids come from callers."""
         return evolve(
             self, lessons=FrozenMap([*{**self.lessons, **lessons}.items()][-MAX_LESSONS:])

@@ -29,7 +29,7 @@ class Effort(NamedTuple):
         """Whether it is still the caller's, mended at most."""
         return self.setting is None
 
-    def with_budget(self, budget: Budget, tokens: float, caps: Capabilities) -> "Effort":
+    def with_budget(self, budget: Budget, tokens: float, caps: Capabilities) -> Effort:
         """The effort with a budget of this many tokens, or else of the minimum."""
         budget, tier = budget._replace(tokens=int(max(tokens, budget.minimum))), self.tier
         words = [str(value).lower() for value in self.values.values()]

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import lru_cache
-from typing import Any, TypedDict, TypeVar, Unpack, overload
+from typing import Any, TypedDict, Unpack, overload
 
 from .._apis import APIS, CHAT, MESSAGES, ApiName
 from .._apis.anthropic import BETA_HEADER, interleaves
@@ -32,12 +32,9 @@ _CONFIG, _WIRE_CONFIG = "config", "generation_config"
 # The anthropic package sends an API version that refuses sampling.
 _FROM_SDK: Given = (("versioned", True),)
 # Marks a key that came from `extra_body`, and so must go back there.
-_FROM_BODY = object()
+_FROM_BODY = sentinel("_FROM_BODY")
 # The keywords that are merged with their twin in `extra_body`.
-_MERGED = {keyword for api in APIS.values() for keyword in api.sdk_keywords}
-
-
-Kwargs = TypeVar("Kwargs", bound=Body)
+_MERGED = {*api.sdk_keywords for api in APIS.values()}
 
 
 class _Keywords(TypedDict, total=False):
@@ -56,7 +53,7 @@ def translate_kwargs(
 
 
 @overload
-def translate_kwargs(
+def translate_kwargs[Kwargs: Body](
     kwargs: Kwargs, model: str, tier: SettingLike | None, **options: Unpack[_Keywords]
 ) -> Kwargs: ...
 

@@ -28,7 +28,7 @@ def _is_read(own: OwnField, request: Request) -> bool:
     if own.kind in ("switch", "mark") or not (request.is_main(own) and caps.is_described):
         return True
     if own.means is False:  # Only some formats can say off with a level or a budget.
-        offs = (path for form in (caps.wire, *caps.formats[1:]) for path in form.off)
+        offs = (*form.off for form in (caps.wire, *caps.formats[1:]))
         return snake_case(own.field.path) in map(snake_case, offs)
     if own.kind == "budget":
         return bool(caps.budgets or caps.implied_budget or is_tolerated)

@@ -1,7 +1,7 @@
 """Reads the effort that a body already asks for, in any host's spelling."""
 
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple
 
 from .._base.tiers import MINIMAL, SETTING_WORDS, Setting, squeezed, tier_of_budget
 from .._body.nodes import ABSENT, Path, dotted, snake_case
@@ -10,7 +10,7 @@ from .._core.capabilities import Capabilities
 from .._core.formats import BLOCKS, PORTABLE, TABLE, EffortField, Format, Kind, everywhere, field_in
 
 # What a field asks for: a setting, True for "on" at no named effort, or None if it is unreadable.
-Meaning: TypeAlias = Setting | Literal[True] | None
+type Meaning = Setting | Literal[True] | None
 
 _OFF_WORDS = frozenset(map(squeezed, TABLE["effort"]["off_words"]))
 # A block may hold a bare value in place of an object, as in `"reasoning": "high"`.
@@ -53,7 +53,7 @@ class OwnField(NamedTuple):
         is_upper = str(self.value).isupper() or isinstance(self.value, int)
         return word.upper() if takes_either and is_upper else word
 
-    def with_tokens(self, tokens: float, caps: Capabilities) -> "OwnField":
+    def with_tokens(self, tokens: float, caps: Capabilities) -> OwnField:
         """A budget field with another value."""
         return self._replace(value=int(tokens), means=tier_of_budget(tokens, caps.budgets))
 

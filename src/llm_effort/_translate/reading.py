@@ -31,7 +31,7 @@ class Options:
     ceiling: EffortTier | None
     can_resend: bool  # A refusal is not the end, so an unknown model is worth a try.
 
-    def plus(self, given: Given) -> "Options":
+    def plus(self, given: Given) -> Options:
         """The options for a request that is known to meet these conditions too."""
         return options_with(self.given + given, self.ceiling, self.can_resend)
 
@@ -58,7 +58,7 @@ class Reading:
     reader: Reader
     plausible: tuple[str, ...] = ()  # The APIs whose SDK may be the caller.
     # Where the keys fit both Chat and Messages, the readings for when the turns tell which.
-    by_style: Mapping[bool | None, "Reading"] = EMPTY
+    by_style: Mapping[bool | None, Reading] = EMPTY
 
 
 def reading_for(
@@ -156,7 +156,7 @@ def _interests(
 
     restricted = {each.name for each in restrictions if each.verdict != "tolerated"}
     watched = frozenset(caps.vocabulary.watch) - ({*SAMPLING} - restricted)
-    asked_about = (key for question in questions.values() for key in question.keys)
+    asked_about = (*question.keys for question in questions.values())
     showing_style = api.marks if caps.wire.protobuf else ()
     return (
         FrozenMap(questions),

@@ -63,7 +63,7 @@ class Request:
     @property
     def cap(self) -> float:
         """The output cap that reasoning counts against, which is infinite if there is none."""
-        places = (found for path in self.caps.cap_paths for found in self.outline.at(path))
+        places = (*self.outline.at(path) for path in self.caps.cap_paths)
         return tightest(map(self.count_at, places))
 
     def count_at(self, found: Found) -> object:

@@ -5,7 +5,7 @@ It does no I/O, so every adapter and the transport share it, sync or async.
 
 import uuid
 from collections.abc import Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 from .._apis.anthropic import BETA_HEADER, betas_in
 from .._base.errors import ArgumentError, StrictError
@@ -24,7 +24,7 @@ REFUSED = (400, 422)
 CURABLE = (*REFUSED, 500)
 _SUCCESS = frozenset(range(200, 300))
 
-Parts: TypeAlias = Mapping[Path, ModelRequest]  # The model requests in a body, by their paths.
+type Parts = Mapping[Path, ModelRequest]  # The model requests in a body, by their paths.
 
 
 class Exchange:
@@ -104,7 +104,7 @@ class Exchange:
         """Make the request from the parts as they stand, and report it."""
         changed = {path: part.body for path, part in parts.items() if part.body != part.own}
         body = _with_parts(self.outgoing.body, changed) if changed else None
-        betas = [beta for part in parts.values() for beta in part.betas]
+        betas = [*part.betas for part in parts.values()]
         headers = self._further_headers(betas) if betas or self._answers else EMPTY
         request = self.outgoing.rebuilt(body, headers)
         if body is None and BETA_HEADER not in headers and self._own_attempt is None:

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable
 from types import MethodType
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from ._link import Link
 
@@ -19,8 +19,8 @@ class Place(NamedTuple):
     around: Callable[..., Any]
 
 
-Arguments: TypeAlias = tuple[Any, ...]
-Keywords: TypeAlias = dict[str, Any]
+type Arguments = tuple[Any, ...]
+type Keywords = dict[str, Any]
 
 
 def argument(position: int, name: str, args: Arguments, kwargs: Keywords) -> Any:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 from weakref import WeakSet
 
 from .._base.errors import wrong_type
@@ -15,7 +15,7 @@ from .._translate.reading import options_for
 from .._translate.translation import Translation
 from ._memory import Lessons, Recent
 
-TierSource: TypeAlias = SettingLike | Callable[[], SettingLike | None] | None
+type TierSource = SettingLike | Callable[[], SettingLike | None] | None
 
 # The setting of the innermost `effort` block. It is in a tuple, as None is a setting too.
 BLOCK: ContextVar[tuple[Setting | None] | None] = ContextVar("effort", default=None)
@@ -27,11 +27,8 @@ def effort(tier: SettingLike | None) -> Iterator[None]:
 
     It beats a request's own effort and the attached tier, but not a ceiling.
     """
-    token = BLOCK.set((parse_setting(tier),))
-    try:
+    with BLOCK.set((parse_setting(tier),)):
         yield
-    finally:
-        BLOCK.reset(token)
 
 
 class Link:

@@ -6,19 +6,16 @@ Each step is one operation on a dict, so threads and forks need no lock.
 import math
 import time
 from collections.abc import Mapping
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from .._registry.endpoints import Place
 from .._registry.registry import Registry, tables_of
 from .._registry.tables import MAX_LESSONS
 
-K = TypeVar("K")
-V = TypeVar("V")
-
 LESSON_SECONDS = 3600
 
 
-class Recent(Generic[K, V]):
+class Recent[K, V]:
     """The values that were put last. The oldest go once there are too many."""
 
     def __init__(self, size: int) -> None:

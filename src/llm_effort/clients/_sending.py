@@ -31,15 +31,13 @@ def send_through(link: Link, outgoing: Outgoing, send: Callable[[Any], Any]) -> 
         return send(outgoing.original)
     exchange = Exchange(link, outgoing)
     while True:
-        mark = _UNDER_WAY.set(exchange)
         try:
-            answer = send(exchange.request)
+            with _UNDER_WAY.set(exchange):
+                answer = send(exchange.request)
             if exchange.ends_unless_raised:
                 return answer
         except Exception as error:
             answer = error
-        finally:
-            _UNDER_WAY.reset(mark)
         if not exchange.goes_on_after(answer):
             return exchange.outcome()
 
@@ -52,14 +50,12 @@ async def send_through_async(
         return await send(outgoing.original)
     exchange = Exchange(link, outgoing)
     while True:
-        mark = _UNDER_WAY.set(exchange)
         try:
-            answer = await send(exchange.request)
+            with _UNDER_WAY.set(exchange):
+                answer = await send(exchange.request)
             if exchange.ends_unless_raised:
                 return answer
         except Exception as error:
             answer = error
-        finally:
-            _UNDER_WAY.reset(mark)
         if not exchange.goes_on_after(answer):
             return exchange.outcome()

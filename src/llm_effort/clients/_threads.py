@@ -94,7 +94,7 @@ def remember_thread(answer: Any, thread: Thread, link: Link) -> None:
         found = _FIRST_JSON.search(seen)
         try:
             return found is not None and keep(json.loads(found[1] or found[2]))
-        except (ValueError, RecursionError):  # A chunk may end in a brace before the body does.
+        except ValueError, RecursionError:  # A chunk may end in a brace before the body does.
             return False
 
     # The SDKs return a parsed message, a stream or a raw response, and httpx its own response.

@@ -25,7 +25,7 @@ def listed_values(refusal: Refusal) -> Remedy | None:
     """Learn that a switch or an option refuses its word."""
     request, finding = refusal.request, refusal.finding
     switches = {own.path: own for own in request.fields if own.kind == "switch"}
-    options = (found for path in everywhere(OPTIONS) for found in request.outline.at(path))
+    options = (*request.outline.at(path) for path in everywhere(OPTIONS))
     for path in (*switches, *(found.path for found in options)):
         word = as_word(find(refusal.body, path))
         if not isinstance(word, str) or word.lower() in finding.values:

@@ -114,7 +114,7 @@ def _runs_at(effort: Effort, other: Capabilities) -> Setting | None:
 def case_twin_question(caps: Capabilities) -> Question:
     """Whether a key is an effort field's in another case. Servers written in Go read it as that."""
     paths = [split(path) for form in caps.formats if not form.protobuf for path in form.paths]
-    keys = {key for path in paths for key in path}
+    keys = {*path for path in paths}
 
     def has_twin(node: Body) -> bool:
         return any(key not in keys and str(key).lower() in keys for key in node)

@@ -35,7 +35,7 @@ def models_question(caps_of: CapabilitiesOf) -> Question:
         for entry in as_list(body.get(ENTRIES)):
             # LiteLLM takes plain ids, or a table from each model to its own list of them.
             lists = () if "model" in as_mapping(entry) else as_mapping(entry).values()
-            ids += (entry, *(model for listed in lists for model in as_list(listed)))
+            ids += (entry, *(*as_list(listed) for listed in lists))
         return frozenset(caps_of(model) for model in ids if _is_id(model))
 
     return Question((ID_LIST, ENTRIES), ask)
