@@ -151,7 +151,7 @@ def proxy(session):
 @nox.session
 def vllm(session):
     """Check real chat templates' prompts, on vLLM's render server and in SGLang's handlers."""
-    session.install("-e", ".[http,testing]", "pytest", "tokenizers")
+    session.install("-e", ".[http,testing]", "pytest")
     python = str(from_conda_forge(session, SERVERS_PYTHON) / "python")
     install_for(session, python, "torch==2.13.0", "triton")  # The one that vLLM is built for.
     install_without(session, python, "vllm==0.36.0", NEEDS_A_GPU)

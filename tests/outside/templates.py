@@ -11,7 +11,6 @@ from functools import cache
 
 from programs import SETTINGS
 from support import USER, send
-from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 
 BODIES = {
     "openai-chat": {"messages": [USER]},
@@ -92,18 +91,15 @@ def texts():
 
 def write_model(folder):
     """Rendering needs no weights, only a tokenizer and the shape of some model."""
-    letters = ["<s>", "</s>", *sorted(pre_tokenizers.ByteLevel.alphabet())]
-    tokenizer = Tokenizer(models.BPE({letter: at for at, letter in enumerate(letters)}, []))
-    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
-    tokenizer.decoder = decoders.ByteLevel()
-    tokenizer.save(str(folder / "tokenizer.json"))
+    tokens = ["<s>", "</s>", *(f"<0x{byte:02X}>" for byte in range(256))]
+    by_bytes = {"type": "BPE", "vocab": {token: at for at, token in enumerate(tokens)}, "merges": [], "byte_fallback": True}  # fmt: skip
     files = {
+        "tokenizer": {"version": "1.0", "added_tokens": [], "model": by_bytes, "decoder": {"type": "ByteFallback"}},
         "config": {"architectures": ["LlamaForCausalLM"], "model_type": "llama", "vocab_size": 258, "max_position_embeddings": 131072},
         "tokenizer_config": {"tokenizer_class": "PreTrainedTokenizerFast", "bos_token": "<s>", "eos_token": "</s>", "chat_template": "{{ messages }}"},
     }  # fmt: skip
     for name, content in files.items():
         (folder / f"{name}.json").write_text(json.dumps(content), encoding="utf-8")
-    return tokenizer
 
 
 def wrongly_rendered(provider, api, prompt_for_body, prompt_for_variables):

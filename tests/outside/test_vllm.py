@@ -16,7 +16,7 @@ PATHS = {
 @pytest.fixture(scope="module")
 def vllm(tmp_path_factory):
     folder, port = tmp_path_factory.mktemp("model"), free_port()
-    tokenizer = write_model(folder)
+    write_model(folder)
     command = [os.environ["SERVERS_PYTHON"], "-m", "vllm.entrypoints.cli.main"]
     command += ["launch", "render", str(folder)]
     command += ["--host", "127.0.0.1", "--port", str(port), "--served-model-name", "m"]
@@ -33,7 +33,7 @@ def vllm(tmp_path_factory):
             answer = client.post(
                 PATHS[api], json={**body, "model": "m", "chat_template_kwargs": variables}
             )
-            return tokenizer.decode(answer.json()["token_ids"]) if answer.is_success else None
+            return tuple(answer.json()["token_ids"]) if answer.is_success else None
 
         yield prompt
 
