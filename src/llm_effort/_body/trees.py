@@ -1,8 +1,14 @@
 """Joins edits at separate paths into one tree that suits every body with a given outline."""
 
+from collections.abc import Hashable
+
+from .._base.cache import Cache
 from .edits import Edit, Tree, combine, nest
 from .nodes import ABSENT, Path
 from .outline import Outline
+
+# Many plans make the same edits. They share one tree, so that mixed traffic touches less memory.
+_SHARED = Cache[Tree](512)
 
 
 def tree_for(edits: dict[Path, Edit], outline: Outline) -> Tree:
@@ -23,7 +29,17 @@ def tree_for(edits: dict[Path, Edit], outline: Outline) -> Tree:
         # `combine` lets an edit of a whole node beat those inside it.
         if edit.value is not ABSENT or path not in parents:
             tree = combine(tree, nest(path, edit))
-    return tree
+    key = _as_key(tree)
+    return _SHARED.get(key) or _SHARED.put(key, tree)
+
+
+def _as_key(node: object) -> Hashable:
+    """Two keys are equal only if their trees give the same request, so 1 is not True."""
+    if type(node) is Edit:
+        return node.reason, _as_key(node.value)
+    if type(node) is dict:
+        return dict, *node, *map(_as_key, node.values())
+    return type(node), node
 
 
 def _as_new_object(parent: Path, edits: dict[Path, Edit]) -> dict[Path, Edit]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Annotated, Any, NamedTuple
-from urllib.parse import urlsplit
+lazy from urllib.parse import urlsplit
 
 from attrs import evolve, fields, frozen
 

@@ -130,11 +130,15 @@ def is_sentinel(value: object) -> bool:
 def without_sentinels(kwargs: Body) -> dict[str, Any]:
     """An SDK's keywords as a body that can be read twice."""
     body = {}
+    marker = object()  # An SDK passes the same one for each keyword that was left out.
     for key, value in kwargs.items():
-        kind = type(value)
-        if kind in _PLAIN:
+        if value is marker:
+            continue
+        if type(value) in _PLAIN:
             body[key] = value
-        elif kind.__name__ not in _SENTINELS:
+        elif is_sentinel(value):
+            marker = value
+        else:
             body[key] = value if key.startswith("extra_") else _readable(key, value)
     return body
 

@@ -49,7 +49,7 @@ class Hook:
         owner, name, around = self._place
         shadowed, is_on_class = self._shadowed, self._is_on_class
 
-        def run(client: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        def call(client: Any, /, *args: Any, **kwargs: Any) -> Any:
             if shadowed is None:
                 # The class is asked each time, as a tracer or a package's link may wrap it later.
                 method = getattr(type(client), name).__get__(client)
@@ -59,13 +59,7 @@ class Hook:
                 return around(links[-1], client, method, args, kwargs)
             return method(*args, **kwargs)
 
-        def call(client: Any, /, *args: Any, **kwargs: Any) -> Any:
-            return run(client, args, kwargs)
-
-        async def call_async(client: Any, /, *args: Any, **kwargs: Any) -> Any:
-            return await run(client, args, kwargs)
-
-        wrapper: Any = call_async if is_async(owner, name) else call
+        wrapper: Any = inspect.markcoroutinefunction(call) if is_async(owner, name) else call
         wrapper.effort_hook = self
         return wrapper if is_on_class else MethodType(wrapper, owner)
 
