@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from attrs import evolve
+
 from .._apis import CHAT
 from .._apis.bedrock import CONVERSE, invoked_api
 from .._base.notes import Code, Note
@@ -43,7 +45,7 @@ def translated_invocation(
     plan, edits = plan_of(body, reading, tables)
     if not (shape or api):
         is_wanted = reading.setting is not None or plan.endpoint.capabilities.ceiling
-        plan = plan._replace(warning=f"{model}: {_OUT_OF_REACH}" if is_wanted else "", error="")
+        plan = evolve(plan, warning=f"{model}: {_OUT_OF_REACH}" if is_wanted else "", error="")
     elif edits:
         data = serialised(rewrite(body, edits))
         text = data.decode() if isinstance(text, str) else data

@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
-from typing import NamedTuple
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from .._apis.anthropic import BETA_HEADER
 from .._base.errors import ArgumentError
@@ -21,7 +20,8 @@ from .request import Request
 from .rules import RULES
 
 
-class Plan(NamedTuple):
+@frozen(eq=False, repr=False)
+class Plan:
     """Everything about a translation that is the same for all bodies with one outline."""
 
     endpoint: Endpoint

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import unquote, urlsplit
+
+from attrs import evolve, frozen
 
 from .._apis import APIS, CHAT, CONVERSE, GENERATE_CONTENT, MESSAGES, RESPONSES, Api
 from .._apis.bedrock import invoked_api
@@ -16,7 +18,8 @@ from .._registry.hosts import BUILTIN_HOSTS
 from .._registry.providers import ANY_HOST
 
 
-class Route(NamedTuple):
+@frozen
+class Route:
     """One kind of request that carries an effort."""
 
     path: str  # A glob for its URL's path, in lower case.
@@ -73,7 +76,8 @@ _COMMON_WORD = re.compile(r"/(?:responses|messages|interactions|batches|runs|job
 _AFTER_AN_ID = re.compile(r"/(?:\d+|[\da-f-]{16,})/\w+$")
 
 
-class Destination(NamedTuple):
+@frozen
+class Destination:
     """What a URL tells, before the body is read."""
 
     routes: tuple[Route, ...] = ()  # There are none if it is no model's.
@@ -90,7 +94,7 @@ class Destination(NamedTuple):
             return self.routes[0] if api_at(endpoint.lower()) else None
         for route in self.routes:
             if not body.keys().isdisjoint(route.marks):
-                return route._replace(api=invoked_api(body)) if route.path == _INVOKE else route
+                return evolve(route, api=invoked_api(body)) if route.path == _INVOKE else route
         is_named = self.is_known_host and "model" in body and not self.routes[0].inside
         return self.routes[0] if is_named else None
 

@@ -7,7 +7,9 @@ import inspect
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
+
+from attrs import frozen
 
 from .._apis.anthropic import CONDITION_HEADERS, conditions_in_headers
 from .._apis.conditions import Given
@@ -66,7 +68,8 @@ def _copy(link: Link, _: Any, copy: Any, args: Arguments, kwargs: Keywords) -> A
     return new
 
 
-class _Settings(NamedTuple):
+@frozen
+class _Settings:
     """What a client's base URL and headers mean, as the SDK is slow to give either."""
 
     base_url: object
