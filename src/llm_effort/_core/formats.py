@@ -162,7 +162,7 @@ def _showing() -> dict[str, list[Any]]:
 SHOWING: Mapping[str, list[Any]] = _showing()
 
 
-@frozen(cache_hash=True, repr=False, slots=False)
+@frozen(eq=False, repr=False, slots=False)
 class Vocabulary:
     """Every field that a set of formats writes, so that one host's can be cleared on another."""
 

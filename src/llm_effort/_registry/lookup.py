@@ -43,6 +43,7 @@ class Route:
         "_only",
         "_stack",
         "_tables",
+        "_usual",
         "arguments",
         "model",
     )
@@ -61,6 +62,8 @@ class Route:
         self._alias = _alias_row(self.model, tables) if may_be_alias else None
         self._stack, self._base = stack_for(self.model, tables, alias=self._alias)
         self._location: Location = located or Location(tables.hosts[self._host()])
+        rows = [*self._stack.builtin.rows, *self._stack.user]
+        self._usual = facts_in(rows, self.host.lineage, "").get("usual", ())
 
     def _host(self) -> str:
         """The host for an id that came without one."""
@@ -72,12 +75,11 @@ class Route:
         return GATEWAY if self._has_only_an_author() else self._stack.maker or ANY_HOST
 
     def _has_only_an_author(self) -> bool:
-        spelling = self._tables.hosts.spelling(self.model)
         return (
             self._is_assumed
             and "/" in self.model
             and not (self._alias and self._alias.home)
-            and not (spelling or home_of(self._stack.user))
+            and not (self._tables.hosts.spelling(self.model) or home_of(self._stack.user))
         )
 
     @property
@@ -118,9 +120,7 @@ class Route:
         if api is not None:
             return ApiChoice((parse_api(api),), ())
         host, url = self._location
-        rows = [*self._stack.builtin.rows, *self._stack.user]
-        usual = facts_in(rows, host.lineage, "").get("usual", ())
-        return choose_api(keys, host, url.path if url else "", usual, self._only)
+        return choose_api(keys, host, url.path if url else "", self._usual, self._only)
 
     def endpoint(self, api: str, is_doubtful: bool = False) -> Endpoint:
         """Finish the lookup on one API, which may have been a toss between Chat and Messages."""

@@ -8,7 +8,7 @@ from attrs import evolve, frozen
 from .._apis import APIS, CHAT, MESSAGES, repair_named
 from .._apis.conditions import CONDITIONS, Given, constant, words_in
 from .._base.errors import ArgumentError
-from .._base.schema import EMPTY, FrozenMap
+from .._base.schema import EMPTY
 from .._base.tiers import TIERS, EffortTier, Setting, parse_ceiling
 from .._body.outline import Question, Reader
 from .._core.capabilities import Capabilities, lowest, with_facts
@@ -120,7 +120,8 @@ def reader_for(
     if ID_LIST in keys or ENTRIES in keys:  # Its question is about this endpoint alone.
         questions = {**questions, "fallback-models": models_question(endpoint.others)}
         make = _reader.__wrapped__
-    return make(keys & (relevant | watched), keys & watched, caps.vocabulary, caps.words, questions)
+    watched &= keys
+    return make((keys & relevant) | watched, watched, caps.vocabulary, caps.words, questions)
 
 
 @lru_cache(maxsize=2048)
@@ -159,7 +160,7 @@ def _interests(
     asked_about = (*question.keys for question in questions.values())
     showing_style = api.marks if caps.wire.protobuf else ()
     return (
-        FrozenMap(questions),
+        frozendict(questions),
         watched,
         frozenset([*asked_about, *showing_style, ENTRIES, ID_LIST]),
     )
