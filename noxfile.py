@@ -23,7 +23,7 @@ FRAMEWORKS = [
 ]
 # The oldest SDKs that docs/clients.md claims.
 OLDEST = [
-    *("openai==1.66.0", "anthropic==0.49.0", "groq==0.18.0", "google-genai==3.0.0"),
+    *("openai==2.7.2", "anthropic==0.49.0", "groq==0.18.0", "google-genai==3.0.0"),
     *("boto3==1.35.0", "httpx==0.28.1", "httpx2==2.10.0"),
 ]
 SERVERS = ["llama.cpp=9222=cpu*", "ollama=0.24.0=cpu*"]
@@ -41,8 +41,9 @@ for each in map(Requirement, requires(sys.argv[1])):
 """
 SMOKE = """
 from importlib.resources import files
-from llm_effort import translate_request
+from llm_effort import recover, translate_request
 assert translate_request({}, "gpt-5.5", "high") == {"reasoning_effort": "high"}
+assert recover({}, "gpt-5.5", "Rate limit reached") is None  # It is imported lazily.
 """
 
 
@@ -110,7 +111,9 @@ def from_conda_forge(session, package):
     """
     prefix = Path(session.cache_dir, package.partition("=")[0]).resolve()
     options = ["--yes", "--quiet", "--override-channels", "--channel=conda-forge"]
-    session.run("micromamba", "create", *options, f"--prefix={prefix}", package, external=True)
+    session.run_install(
+        "micromamba", "create", *options, f"--prefix={prefix}", package, external=True
+    )
     return prefix / "bin"
 
 
