@@ -15,7 +15,7 @@ from sdks import ON_BEDROCK, SDKS
 from support import CHAT, CONVERSE, GEMINI, MESSAGES, budget, config, flat, level, nested
 
 from llm_effort import EffortTier, Registry
-from llm_effort.clients import _exchange, attach
+from llm_effort.clients import attach
 from llm_effort.clients._memory import Recent
 
 quiet = pytest.mark.filterwarnings("ignore::llm_effort.EffortWarning")
@@ -35,24 +35,6 @@ def warned(call):
         warnings.simplefilter("always")
         call()
     return [str(each.message) for each in caught]
-
-
-def test_a_usual_call_takes_the_short_way(client, server, monkeypatch):
-    monkeypatch.setattr(_exchange, "parts_of", None)
-    attach(client, "high")
-    client.chat.completions.create(**GPT)
-    with anthropic.Anthropic(api_key="dummy", base_url=server.url) as claude:
-        attach(claude, "high", override=True)
-        claude.messages.create(model="claude-opus-5", **CHAT, max_tokens=9000, **level("low"))
-    bedrock = SDKS["converse"].client(server.url)
-    attach(bedrock, "high")
-    bedrock.converse(modelId=ON_BEDROCK, **CONVERSE)
-    bedrock.close()
-    assert server.bodies == [
-        GPT | flat("high"),
-        {"model": "claude-opus-5", **CHAT, "max_tokens": 9000, **ADAPTIVE},
-        CONVERSE | {"additionalModelRequestFields": ADAPTIVE},
-    ]
 
 
 def test_a_requests_own_effort_wins_with_no_listener_too(client, server):

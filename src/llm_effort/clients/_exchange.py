@@ -5,17 +5,19 @@ It does no I/O, so every adapter and the transport share it, sync or async.
 
 import uuid
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from .._apis.anthropic import BETA_HEADER, betas_in
 from .._base.errors import ArgumentError, StrictError
 from .._base.schema import EMPTY
+from .._base.tiers import Setting
 from .._base.warn import warn_in_program
 from .._body.edits import Edit, Tree, rewrite
 from .._body.nodes import Path
+from .._registry.registry import Registry
 from ._link import Link
 from ._model_request import ModelRequest
-from ._opening import parts_of, untranslated, usual_request
+from ._opening import parts_of, untranslated
 from ._outgoing import Outgoing
 
 MAX_REMEDIES = 4
@@ -27,45 +29,53 @@ _SUCCESS = frozenset(range(200, 300))
 type Parts = Mapping[Path, ModelRequest]  # The model requests in a body, by their paths.
 
 
-class Exchange:
-    """`request` is what to send now. With `ends_unless_raised`, only an error needs a look."""
+class Begun(NamedTuple):
+    """What an adapter has asked of the link, and the error if it has sent the first attempt."""
 
-    _parts: Parts | None = None  # They are only made if they are needed.
+    setting: Setting | None
+    registry: Registry
+    error: Exception | None = None
+
+
+class Exchange:
+    """`request` is what to send now, until the exchange `is_over`."""
+
+    is_over = False
+    _parts: Parts = EMPTY
     _own_attempt: int | None = None  # The one that was the caller's request, unchanged.
     _has_fallen_back = False
     _answers: tuple[Any, ...] = ()
 
-    def __init__(self, link: Link, outgoing: Outgoing) -> None:
+    def __init__(self, link: Link, outgoing: Outgoing, begun: Begun | None) -> None:
         self._link, self.outgoing = link, outgoing
-        # Both may change before an answer comes, and a remedy must know what was sent.
-        self._setting, self._registry = link.setting(), link.registry
-        self.request = usual_request(link, self._setting, self._registry, outgoing)
-        self.ends_unless_raised = outgoing.raises_refusals
-        if self.request is None:
-            self._open()
+        self.layer, self.server = outgoing.layer, outgoing.destination.server
+        setting, registry, error = begun or (link.setting(), link.registry, None)
+        self._open(setting, registry)
+        if error is not None:
+            self.take(error)
 
-    def _open(self) -> None:
+    def _open(self, setting: Setting | None, registry: Registry) -> None:
         """Translate each model request in the body, or say why that cannot be done."""
-        link, outgoing, self.ends_unless_raised = self._link, self.outgoing, False
+        link, outgoing = self._link, self.outgoing
         try:
-            self._parts = parts_of(link, self._setting, self._registry, outgoing)
+            self._parts = parts_of(link, setting, registry, outgoing)
             self.request = self._next_request(self._parts)
             return
         except ArgumentError as reason:
-            account = untranslated(self._setting, outgoing, reason)
+            account = untranslated(setting, outgoing, reason)
         _tell(link, account.notes[0])
         if link.on_request:
             link.on_request(account)
         self._parts = {}
         self.request = self._next_request(self._parts)
 
-    def goes_on_after(self, answer: Any) -> bool:
-        """Take what the client returned or raised, and say whether there is more to send."""
-        status, error = self.outgoing.refusal_in(answer)
-        if status in CURABLE and self._parts is None:
-            self._open()
+    def take(self, answer: Any) -> None:
+        """Take what the client returned or raised, and make the next request if there is one."""
         self._answers += (answer,)
-        parts = self._parts or EMPTY
+        self.is_over = not self._goes_on_after(answer, self._parts)
+
+    def _goes_on_after(self, answer: Any, parts: Parts) -> bool:
+        status, error = self.outgoing.refusal_in(answer)
         if status not in CURABLE:
             self._own_attempt = None  # What matters now is this answer, and no earlier refusal.
             for part in parts.values() if status in _SUCCESS else ():

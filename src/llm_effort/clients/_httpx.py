@@ -66,7 +66,6 @@ class HttpRequest(Outgoing):
     """A request of either library."""
 
     layer = Layer.HTTP_CLIENT
-    raises_refusals = False
 
     def __init__(self, request: Any) -> None:
         self.original, url = request, request.url

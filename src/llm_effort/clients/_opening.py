@@ -6,15 +6,12 @@ from typing import Any
 from .._apis import CHAT, MESSAGES
 from .._base.errors import ArgumentError
 from .._base.notes import Code, Note
-from .._base.schema import EMPTY
 from .._base.tiers import Setting
-from .._body.edits import rewrite
 from .._body.nodes import Path
-from .._registry.registry import Registry, tables_of
-from .._translate.functions import plan_of, reading_of
+from .._registry.registry import Registry
 from .._translate.reading import Options
 from .._translate.translation import Translation
-from ._link import BLOCK, Link
+from ._link import Link
 from ._model_request import ModelRequest, model_of
 from ._outgoing import Outgoing
 from ._routes import Route, requests_in
@@ -22,40 +19,7 @@ from ._routes import Route, requests_in
 _OUT_OF_REACH = "its effort is in a file or a field that we cannot reach"
 
 
-def usual_request(
-    link: Link, setting: Setting | None, registry: Registry, outgoing: Outgoing
-) -> Any:
-    """The request to send if there is nothing to weigh, report or remember, and else None.
-
-    Most calls are like that, and a `ModelRequest` for each would double what we add to them.
-    """
-    destination = outgoing.destination
-    api = destination.usual_api
-    if api is None or link.on_request or link.unreadable.values or BLOCK.get():
-        return None
-    try:
-        body = outgoing.body = outgoing.read_body()
-        if type(body) is not dict or api.turns not in body:
-            return None
-        if api.threads and api.threads.key in body:
-            return None
-        provider, options = _context(link, outgoing, destination.routes[0])
-        model: Any = body.get("model")
-        if destination.model or type(model) is not str:
-            model = model_of(body, body, destination.model, provider, link)
-        tables = tables_of(registry)
-        reading = reading_of(body, model, setting, provider, api.name, tables, options)
-        plan, edits = plan_of(body, reading, tables)
-        is_contested = plan.replaces_own_effort and setting is not None and not link.override
-        if plan.warning or plan.headers or is_contested:
-            return None
-        translated = rewrite(body, edits)
-        return outgoing.rebuilt(translated if translated != body else None, EMPTY)
-    except ArgumentError:  # The long way reports it.
-        return None
-
-
-def _context(link: Link, outgoing: Outgoing, route: Route) -> tuple[Any, Options]:
+def context_of(link: Link, outgoing: Outgoing, route: Route) -> tuple[Any, Options]:
     """The provider and the options for the requests on a route."""
     assumed = None if outgoing.destination.is_known_host else outgoing.host or route.host
     given = route.given + outgoing.conditions() if route.api is MESSAGES else route.given
@@ -69,7 +33,7 @@ def parts_of(
     """Each model request in a body, by its path. Raises ArgumentError if they are out of reach."""
     destination = outgoing.destination
     try:
-        body = outgoing.body = outgoing.body or outgoing.read_body()
+        body = outgoing.body = outgoing.read_body()
     except ArgumentError:
         if destination.is_surely_a_model:
             raise
@@ -82,7 +46,7 @@ def parts_of(
         found = [*requests_in(body, route.inside.split("."))]
     if route.api is None or not found:
         raise ArgumentError(_OUT_OF_REACH)
-    provider, options = _context(link, outgoing, route)
+    provider, options = context_of(link, outgoing, route)
     parts = {}
     for path, own in found:
         model = model_of(own, body, destination.model, provider, link)

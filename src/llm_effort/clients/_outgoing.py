@@ -26,7 +26,6 @@ class Outgoing(ABC):
 
     layer: ClassVar[Layer] = Layer.SDK
     host: ClassVar[str | None] = None  # The host to assume where the URL names none.
-    raises_refusals: ClassVar[bool] = True  # So whatever its SDK returns is a success.
     original: Any
     url: str
     destination: Destination  # What `destination_of` makes of that URL.

@@ -85,7 +85,6 @@ class Destination:
     model: str | None = None  # The id in its path.
     is_known_host: bool = False
     is_surely_a_model: bool = False  # So a body that cannot be read is worth a warning.
-    usual_api: Api | None = None  # That of its first route, if the whole body is one request.
 
     def route_for(self, body: Body) -> Route | None:
         """The kind of model request that a body is, if it is one."""
@@ -113,8 +112,7 @@ def destination_of(url: str) -> Destination:
         return Destination()
     found = _MODEL_IN_PATH.search(path)
     model = unquote("".join(found.groups(""))) if found else None
-    usual_api = None if routes[0].inside else routes[0].api
-    return Destination(routes, parts.netloc, model, is_known, is_sure, usual_api)
+    return Destination(routes, parts.netloc, model, is_known, is_sure)
 
 
 def requests_in(node: Any, keys: list[str], at: Path = ()) -> Iterator[tuple[Path, dict[str, Any]]]:
