@@ -1,13 +1,6 @@
 """One reasoning-effort setting for every model: `translate_request(body, model, tier)`."""
 
 from ._apis import ApiName
-from ._base.errors import (
-    ArgumentError,
-    EffortError,
-    EffortWarning,
-    NoValidRequestError,
-    StrictError,
-)
 from ._base.notes import Note
 from ._base.tiers import EffortTier, Setting, SettingLike, TierLike
 from ._body.nodes import ABSENT, Absent, Body
@@ -16,6 +9,13 @@ from ._core.formats import Format
 from ._core.mappers import to_anthropic_thinking, to_gemini_thinking, to_reasoning_effort
 from ._core.patch import Budget, Patch
 from ._core.removals import Removal
+from ._errors import (
+    ArgumentError,
+    EffortError,
+    EffortWarning,
+    NoValidRequestError,
+    StrictError,
+)
 from ._registry.registry import Registry, capabilities_for, register_model, register_provider
 from ._translate.functions import translate_request
 

@@ -11,7 +11,6 @@ from typing import Any, Literal
 from attrs import frozen
 
 from ._apis import ApiName
-from ._base.errors import ArgumentError, brief, wrong_type
 from ._base.tiers import (
     CHOICES,
     TIERS,
@@ -22,6 +21,7 @@ from ._base.tiers import (
     setting_name,
 )
 from ._core.capabilities import Capabilities, clamp
+from ._errors import ArgumentError, brief, wrong_type
 from ._registry.registry import Registry, capabilities_for
 from ._translate.outcomes import outcome
 

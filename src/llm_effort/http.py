@@ -5,7 +5,7 @@ It sends nothing but its caller's requests, translated, through the transport th
 
 from typing import TYPE_CHECKING, Any, Self
 
-from ._base.errors import ArgumentError
+from ._errors import ArgumentError
 from ._registry.registry import Registry
 from .clients._httpx import HttpRequest, send_request, send_request_async
 from .clients._link import Link, TierSource

@@ -11,7 +11,7 @@ from typing import Annotated, Any, get_args, get_origin
 
 import cattrs
 
-from .errors import ArgumentError, brief, wrong_type
+from .._errors import ArgumentError, brief, wrong_type
 from .tiers import EffortTier
 
 

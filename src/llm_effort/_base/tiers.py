@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping
 from functools import total_ordering
 from typing import Final, Literal
 
-from .errors import ArgumentError, brief, naming
+from .._errors import ArgumentError, brief, naming
 
 _RANKS = {"low": 20, "medium": 30, "high": 40, "xhigh": 60, "max": 70}
 _NICKNAMES = {"med": "medium", "extrahigh": "xhigh", "maximum": "max"}

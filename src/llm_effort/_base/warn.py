@@ -9,8 +9,8 @@ import warnings
 from types import FrameType
 from typing import Any
 
+from .._errors import EffortWarning
 from .cache import Cache
-from .errors import EffortWarning
 
 _MOST_RECORDS = 256  # For one module. Past this, a warning may be shown a second time.
 _RECORDS = Cache[dict[Any, Any]](64)

@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import frozen
 
-from .._base.errors import brief
+from .._errors import brief
 from .edits import Edit, Tree, is_for_list
 from .nodes import ABSENT, NO_FIELDS, Body, Path, as_list, as_mapping, dotted
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from .._base.errors import wrong_type
+from .._errors import wrong_type
 
 type Body = Mapping[str, Any]
 type Path = tuple[Any, ...]

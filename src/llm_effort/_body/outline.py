@@ -11,8 +11,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from .._base.errors import ArgumentError, wrong_type
 from .._base.tiers import squeezed
+from .._errors import ArgumentError, wrong_type
 from .nodes import (
     NO_FIELDS,
     Body,

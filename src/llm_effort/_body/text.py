@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from .._base.errors import ArgumentError
+from .._errors import ArgumentError
 
 
 def parsed(content: str | bytes | bytearray) -> Any:

@@ -14,7 +14,6 @@ from attrs import asdict, astuple, evolve, fields, frozen
 
 from .._apis import APIS, REPAIRS, Api, ApiName
 from .._apis.conditions import CONDITIONS, MODES
-from .._base.errors import wrong_type
 from .._base.schema import (
     EMPTY,
     FrozenMap,
@@ -36,6 +35,7 @@ from .._base.tiers import (
     squeezed,
 )
 from .._body.nodes import snake_case
+from .._errors import wrong_type
 from .formats import (
     OPTIONS,
     RIVALS,

@@ -15,11 +15,11 @@ from weakref import WeakValueDictionary
 from attrs import asdict, frozen
 
 from .._apis import APIS
-from .._base.errors import ArgumentError, wrong_type
 from .._base.schema import EMPTY, FrozenMap, choose, one_of, one_or_more, packaged, structure_fields
 from .._base.tiers import SETTING_WORDS, EffortTier, squeezed
 from .._body.nodes import ABSENT, snake_case, split
 from .._body.outline import Watch, watch_for
+from .._errors import ArgumentError, wrong_type
 
 TABLE = packaged("formats")
 BLOCKS: tuple[str, ...] = tuple(TABLE["effort"]["blocks"])

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from .._base.errors import ArgumentError
 from .._base.schema import FrozenMap
 from .._base.tiers import MINIMAL, EffortTier, Setting, SettingLike, parse_setting, tier_of_setting
+from .._errors import ArgumentError
 from .capabilities import Capabilities, checked_capabilities, clamp, with_facts
 from .formats import OPTIONS, Format, resolve
 from .patch import Budget, Patch

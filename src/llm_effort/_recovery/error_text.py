@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from .._base.errors import wrong_type
 from .._body.nodes import as_list, as_mapping
+from .._errors import wrong_type
 
 MAX_MESSAGE = 100_000
 

@@ -7,9 +7,9 @@ adds to a list repeats the entries that are there.
 from collections.abc import Mapping
 from typing import Any
 
-from .._base.errors import checked_text
 from .._base.tiers import MINIMAL, TIERS, EffortTier
 from .._core.capabilities import Capabilities
+from .._errors import checked_text
 from .._registry.levels import facts_from_levels
 from .._registry.tables import Tables
 from .error_text import MAX_MESSAGE, error_text

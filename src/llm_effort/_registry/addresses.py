@@ -4,7 +4,7 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from .._base.errors import ArgumentError
+from .._errors import ArgumentError
 
 
 class Address(NamedTuple):

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
-from .._base.errors import ArgumentError, wrong_type
 from .._base.schema import FrozenMap
 from .._base.tiers import STANDARD_BUDGETS, TIERS
 from .._body.nodes import NO_FIELDS, as_list, as_mapping, find
 from .._core.capabilities import Capabilities, Knowledge
+from .._errors import ArgumentError, wrong_type
 from .builtin import lineage
 from .hosts import BUILTIN_HOSTS, GATEWAY
 from .ids import MAX_ID

@@ -5,8 +5,8 @@ import tomllib
 from collections.abc import Mapping
 from typing import Any
 
-from .._base.errors import ArgumentError, brief, naming, wrong_type
 from .._base.schema import lower_keys
+from .._errors import ArgumentError, brief, naming, wrong_type
 from .hosts import Hosts
 from .rows import Row, RowParser
 

@@ -5,9 +5,9 @@ from fnmatch import fnmatchcase
 from functools import cache
 from typing import Any, NamedTuple
 
-from .._base.errors import ArgumentError, brief, checked_text
 from .._base.schema import packaged
 from .._core.formats import Format, parse_format, resolve, vocabulary_with
+from .._errors import ArgumentError, brief, checked_text
 from .index import Index
 from .providers import ANY_HOST, MAX_URL, Provider, Url, parse_provider, split_url
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from .._base.errors import ArgumentError, checked_text
+from .._errors import ArgumentError, checked_text
 
 MAX_ID = 2048  # The longest id that Bedrock takes.
 

@@ -4,10 +4,10 @@ from collections.abc import Set
 from typing import Any
 
 from .._apis import APIS
-from .._base.errors import ArgumentError
 from .._base.notes import Code, Note
 from .._base.schema import EMPTY, FrozenMap
 from .._base.tiers import TIERS
+from .._errors import ArgumentError
 from .addresses import Address
 from .api_choice import ApiChoice, choose_api
 from .builtin import lineage

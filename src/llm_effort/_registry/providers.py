@@ -8,10 +8,10 @@ lazy from urllib.parse import urlsplit
 
 from attrs import evolve, fields, frozen
 
-from .._base.errors import ArgumentError, brief, checked_text, naming, wrong_type
 from .._base.schema import EMPTY, FrozenMap, one_or_more, structure_fields
 from .._core.capabilities import FACT_TYPES, CheckedApi
 from .._core.formats import resolve
+from .._errors import ArgumentError, brief, checked_text, naming, wrong_type
 from .index import Index
 from .rows import FactTable, Row, RowParser, indexed, parse_facts, provider_name
 

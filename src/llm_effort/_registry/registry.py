@@ -8,8 +8,8 @@ from typing import Any, Unpack
 from attrs import evolve
 
 from .._apis import APIS, ApiName
-from .._base.errors import ArgumentError, wrong_type
 from .._core.capabilities import Capabilities
+from .._errors import ArgumentError, wrong_type
 from .files import read_file
 from .hosts import Hosts
 from .lookup import stack_for

@@ -6,9 +6,9 @@ from typing import Annotated, Any
 from attrs import frozen
 
 from .._apis import APIS
-from .._base.errors import ArgumentError, brief, naming
 from .._base.schema import EMPTY, FrozenMap, choose, lower_keys, structure_fields
 from .._core.capabilities import FACT_TYPES
+from .._errors import ArgumentError, brief, naming
 from .ids import canonical, checked_id
 from .index import Index
 

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from attrs import Factory, evolve, field, frozen
 
 from .._base.cache import Cache
-from .._base.errors import checked_text
 from .._base.schema import EMPTY, FrozenMap
 from .._core.capabilities import Capabilities
+from .._errors import checked_text
 from .addresses import Address, address_of
 from .endpoints import Endpoint, Place
 from .hosts import BUILTIN_HOSTS, Hosts

@@ -7,8 +7,8 @@ from attrs import frozen
 from .._apis import APIS, CHAT, ApiName
 from .._apis.cohere import COHERE_REPLY
 from .._apis.replies import Event, ReplyReader, Tally
-from .._base.errors import ArgumentError
 from .._body.nodes import as_list, as_mapping
+from .._errors import ArgumentError
 from .._registry.rows import parse_api
 from .tags import split_tags
 

@@ -1,7 +1,7 @@
 """Tells whether a request keeps its ceiling with no translation at all."""
 
-from .._base.errors import ArgumentError
 from .._body.nodes import Body, as_list, find
+from .._errors import ArgumentError
 from .draft import Draft
 from .effort import is_within
 from .effort_turns import setting_in

@@ -6,12 +6,12 @@ from typing import Any
 
 from .._apis import ApiName
 from .._apis.anthropic import looks_like_messages
-from .._base.errors import NoValidRequestError, StrictError
 from .._base.tiers import SettingLike, TierLike, parse_setting
 from .._base.warn import warn_at
 from .._body.edits import Edit, Tree, combine, nest, rewrite
 from .._body.nodes import Body, as_body, as_list, find
 from .._core.patch import Patch
+from .._errors import NoValidRequestError, StrictError
 from .._registry.addresses import address_of
 from .._registry.endpoints import Endpoint, Place
 from .._registry.hosts import BUILTIN_HOSTS

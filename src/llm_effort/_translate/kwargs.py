@@ -8,12 +8,12 @@ from typing import Any, TypedDict, Unpack, overload
 from .._apis import APIS, CHAT, MESSAGES, ApiName
 from .._apis.anthropic import BETA_HEADER, interleaves
 from .._apis.conditions import Given
-from .._base.errors import wrong_type
 from .._base.tiers import SettingLike, TierLike
 from .._base.warn import warn_at
 from .._body.edits import rewrite
 from .._body.nodes import NO_FIELDS, Body, as_body, as_list, as_mapping
 from .._core.formats import Vocabulary
+from .._errors import wrong_type
 from .._registry.addresses import address_of
 from .._registry.registry import Registry, tables_of
 from .._registry.tables import Tables

@@ -7,12 +7,12 @@ from functools import lru_cache
 from attrs import evolve, frozen
 
 from .._apis.anthropic import BETA_HEADER
-from .._base.errors import ArgumentError
 from .._base.notes import Code, Note
 from .._base.schema import EMPTY, FrozenMap
 from .._base.tiers import MINIMAL, EffortTier, Setting, setting_name
 from .._body.edits import Tree
 from .._body.trees import tree_for
+from .._errors import ArgumentError
 from .._registry.endpoints import Endpoint
 from .draft import Draft, ListRepair
 from .learned import mark_learned

@@ -7,12 +7,12 @@ from attrs import evolve, frozen
 
 from .._apis import APIS, CHAT, MESSAGES, repair_named
 from .._apis.conditions import CONDITIONS, Given, constant, words_in
-from .._base.errors import ArgumentError
 from .._base.schema import EMPTY
 from .._base.tiers import TIERS, EffortTier, Setting, parse_ceiling
 from .._body.outline import Question, Reader
 from .._core.capabilities import Capabilities, lowest, with_facts
 from .._core.formats import SAMPLING, TABLE, Vocabulary
+from .._errors import ArgumentError
 from .._registry.endpoints import Endpoint
 from .._registry.lookup import Route
 from .effort_turns import held_effort_question

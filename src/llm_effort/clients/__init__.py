@@ -6,8 +6,8 @@ imports this package.
 
 from collections.abc import Callable
 
-from .._base.errors import ArgumentError
 from .._base.tiers import TierLike
+from .._errors import ArgumentError
 from .._registry.registry import Registry
 from .._translate.translation import Translation
 from . import _botocore, _genai, _httpx, _stainless

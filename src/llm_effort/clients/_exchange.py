@@ -8,12 +8,12 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from .._apis.anthropic import BETA_HEADER, betas_in
-from .._base.errors import ArgumentError, StrictError
 from .._base.schema import EMPTY
 from .._base.tiers import Setting
 from .._base.warn import warn_in_program
 from .._body.edits import Edit, Tree, rewrite
 from .._body.nodes import Path
+from .._errors import ArgumentError, StrictError
 from .._registry.registry import Registry
 from ._link import Link
 from ._model_request import ModelRequest

@@ -10,8 +10,8 @@ from functools import partial
 from operator import attrgetter
 from typing import Any
 
-from .._base.errors import ArgumentError
 from .._body.text import parsed, serialised
+from .._errors import ArgumentError
 from ._exchange import CURABLE
 from ._hooks import Arguments, Keywords, Place, argument, calling, is_async, package_of
 from ._link import Link

@@ -6,8 +6,8 @@ from contextvars import ContextVar
 from typing import Any, Self
 from weakref import WeakSet
 
-from .._base.errors import wrong_type
 from .._base.tiers import Setting, SettingLike, TierLike, parse_setting
+from .._errors import wrong_type
 from .._registry.addresses import address_of
 from .._registry.endpoints import Place
 from .._registry.registry import Default, Registry, capabilities_for, chosen

@@ -10,13 +10,13 @@ from .._apis import Api
 from .._apis.anthropic import BETA_HEADER, betas_in
 from .._apis.signed import forgetting, signed_turns
 from .._apis.turns import find_effort_turns
-from .._base.errors import ArgumentError, EffortError, brief
 from .._base.notes import Code, Note
 from .._base.tiers import Setting, setting_name
 from .._base.warn import warn_in_program
 from .._body.changes import Change, changes, differences
 from .._body.edits import Tree, rewrite
 from .._body.nodes import ABSENT, Body, as_list, first_of
+from .._errors import ArgumentError, EffortError, brief
 from .._recovery.recover import recovery_for
 from .._registry.endpoints import Place
 from .._registry.registry import Registry, capabilities_for, tables_of

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from .._apis import CHAT, MESSAGES
-from .._base.errors import ArgumentError
 from .._base.notes import Code, Note
 from .._base.tiers import Setting
 from .._body.nodes import Path
+from .._errors import ArgumentError
 from .._registry.registry import Registry
 from .._translate.reading import Options
 from .._translate.translation import Translation

@@ -9,7 +9,6 @@ from typing import Any
 import hypothesis
 
 from .._apis import ApiName
-from .._base.errors import NoValidRequestError
 from .._base.notes import Code
 from .._base.tiers import (
     TIERS,
@@ -22,6 +21,7 @@ from .._base.tiers import (
 )
 from .._body.nodes import Body, find, split
 from .._core.capabilities import Capabilities, lowest, with_facts
+from .._errors import NoValidRequestError
 from .._registry.addresses import address_of
 from .._registry.merge import facts_in
 from .._registry.registry import Registry, capabilities_for, chosen, tables_of

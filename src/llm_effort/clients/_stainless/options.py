@@ -8,9 +8,9 @@ from attrs import frozen
 from ..._apis.anthropic import CONDITION_HEADERS, conditions_in_headers
 from ..._apis.conditions import Given
 from ..._base.cache import Cache
-from ..._base.errors import ArgumentError
 from ..._body.nodes import as_list, as_mapping
 from ..._body.text import parsed
+from ..._errors import ArgumentError
 from ..._translate.kwargs import is_sentinel, without_sentinels
 from .._outgoing import Outgoing
 from .._routes import Destination, destination_of

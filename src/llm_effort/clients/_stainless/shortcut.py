@@ -9,9 +9,9 @@ from typing import Any
 from attrs import frozen
 
 from ..._apis import Api
-from ..._base.errors import ArgumentError
 from ..._base.tiers import Setting
 from ..._body.edits import rewrite
+from ..._errors import ArgumentError
 from ..._registry.registry import Registry, tables_of
 from ..._translate.functions import plan_of, reading_of
 from .._exchange import Begun
