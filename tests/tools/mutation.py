@@ -124,6 +124,7 @@ def passes(test):
 def tests_by_line(tests, live):
     """For each line of the source, the tests that run it from cold. Also times each test."""
     measure = coverage.Coverage(data_file=None, source=[str(SOURCE)], config_file=False)
+    measure.set_option("run:core", "ctrace")  # The default core cannot tell one test from the next.
     with measure.collect():
         for number, test in enumerate(tests):
             live.empty_caches()
