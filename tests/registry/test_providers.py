@@ -245,3 +245,13 @@ def test_a_field_that_a_host_only_reads_is_cleared_elsewhere():
 def test_a_url_glob_is_read_as_people_write_it(glob, url, host):
     registry = Registry.builtin().with_provider("corp", urls=glob)
     assert capabilities_for("o3", provider=url, registry=registry).provider == host
+
+
+def test_hosts_whose_values_are_equal_in_python_each_get_their_own():
+    sent = []
+    for value in (1, True, 1.0):
+        form = {"on": {"think": value}, "off": {"think": "no"}}
+        registry = Registry().with_provider("mine", format=form)
+        registry = registry.with_model("acme", provider="mine", off=True)
+        sent.append(repr(send({}, "acme", "high", registry=registry)))
+    assert sent == ["{'think': 1}", "{'think': True}", "{'think': 1.0}"]
