@@ -70,9 +70,9 @@ class _Writes(NamedTuple):
 def _patch_for(setting: Setting, caps: Capabilities) -> Patch:
     tier, values, reason, tokens = _writes_for(setting, caps)
     api, path = caps.shape, caps.wire.budget
-    writes = FrozenMap[str, Any]({api.under_root(path): value for path, value in values.items()})
+    writes = {api.under_root(path): value for path, value in values.items()}
     budget = Budget(path and api.under_root(path), tokens, caps.least_budget) if tokens else None
-    return Patch(tier, writes, setting, reason, caps, budget)
+    return Patch(tier, FrozenMap(writes), setting, reason, caps, budget)
 
 
 def _writes_for(setting: Setting, caps: Capabilities) -> _Writes:

@@ -15,7 +15,6 @@ GATEWAY = "openrouter"  # Stands for the gateways when an `author/model` id name
 
 # An entry is checked only when a call first needs it, which keeps start-up short.
 _ENTRIES = packaged("providers")
-_TABLES = (dict, frozendict)  # A table as TOML gives it, and once it is checked.
 
 
 class Location(NamedTuple):
@@ -104,12 +103,12 @@ def _facts_of(host: Provider) -> list[Any]:
 
 def _formats_in(node: Iterable[Any]) -> Iterator[Format]:
     """The formats that entries describe in place, as opposed to naming."""
-    if isinstance(node, _TABLES):
+    if isinstance(node, Mapping):
         for form in (node.get("format"), *node.get("reads", ())):
-            if isinstance(form, (*_TABLES, Format)):
+            if isinstance(form, (Mapping, Format)):
                 yield resolve(parse_format(form))
-    for inner in node.values() if isinstance(node, _TABLES) else node:
-        if type(inner) is not str and isinstance(inner, (*_TABLES, list, tuple)):
+    for inner in node.values() if isinstance(node, Mapping) else node:
+        if type(inner) is not str and isinstance(inner, (Mapping, list, tuple)):
             yield from _formats_in(inner)
 
 

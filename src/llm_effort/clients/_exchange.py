@@ -34,20 +34,19 @@ class Begun(NamedTuple):
 
     setting: Setting | None
     registry: Registry
-    error: Exception | None = None
+    error: Exception | None
 
 
 class Exchange:
     """`request` is what to send now, until the exchange `is_over`."""
 
     is_over = False
-    _parts: Parts = EMPTY
     _own_attempt: int | None = None  # The one that was the caller's request, unchanged.
     _has_fallen_back = False
     _answers: tuple[Any, ...] = ()
 
     def __init__(self, link: Link, outgoing: Outgoing, begun: Begun | None) -> None:
-        self._link, self.outgoing = link, outgoing
+        self._link, self._outgoing = link, outgoing
         self.layer, self.server = outgoing.layer, outgoing.destination.server
         setting, registry, error = begun or (link.setting(), link.registry, None)
         self._open(setting, registry)
@@ -56,7 +55,7 @@ class Exchange:
 
     def _open(self, setting: Setting | None, registry: Registry) -> None:
         """Translate each model request in the body, or say why that cannot be done."""
-        link, outgoing = self._link, self.outgoing
+        link, outgoing = self._link, self._outgoing
         try:
             self._parts = parts_of(link, setting, registry, outgoing)
             self.request = self._next_request(self._parts)
@@ -72,14 +71,15 @@ class Exchange:
     def take(self, answer: Any) -> None:
         """Take what the client returned or raised, and make the next request if there is one."""
         self._answers += (answer,)
-        self.is_over = not self._goes_on_after(answer, self._parts)
+        self.is_over = not self._goes_on_after(answer)
 
-    def _goes_on_after(self, answer: Any, parts: Parts) -> bool:
-        status, error = self.outgoing.refusal_in(answer)
+    def _goes_on_after(self, answer: Any) -> bool:
+        parts = self._parts
+        status, error = self._outgoing.refusal_in(answer)
         if status not in CURABLE:
             self._own_attempt = None  # What matters now is this answer, and no earlier refusal.
             for part in parts.values() if status in _SUCCESS else ():
-                part.succeeded(self.outgoing, answer)
+                part.succeeded(self._outgoing, answer)
             return False
         if self._has_fallen_back:
             return False
@@ -113,10 +113,10 @@ class Exchange:
     def _next_request(self, parts: Parts) -> Any:
         """Make the request from the parts as they stand, and report it."""
         changed = {path: part.body for path, part in parts.items() if part.body != part.own}
-        body = _with_parts(self.outgoing.body, changed) if changed else None
+        body = _with_parts(self._outgoing.body, changed) if changed else None
         betas = [*part.betas for part in parts.values()]
         headers = self._further_headers(betas) if betas or self._answers else EMPTY
-        request = self.outgoing.rebuilt(body, headers)
+        request = self._outgoing.rebuilt(body, headers)
         if body is None and BETA_HEADER not in headers and self._own_attempt is None:
             self._own_attempt = len(self._answers)
         for warning in dict.fromkeys([part.warning for part in parts.values() if part.warning]):
@@ -127,7 +127,7 @@ class Exchange:
         return request
 
     def _further_headers(self, needed: list[str]) -> dict[str, str]:
-        given, headers = self.outgoing.headers(), {}
+        given, headers = self._outgoing.headers(), {}
         own = betas_in(given)
         if not {*needed} <= {*own}:
             headers[BETA_HEADER] = ",".join(dict.fromkeys([*own, *needed]))
