@@ -12,6 +12,7 @@ CLAUDE = "https://api.anthropic.com/v1/messages"
 GATEWAY = "https://openrouter.ai/api/v1/chat/completions"
 ANYWHERE = "https://llm.example/v1/chat/completions"
 GPT = {"model": "gpt-5.5", **CHAT}
+LEVELS = "Unsupported value: 'reasoning_effort' does not support 'xhigh' with this model. Supported values are: 'low', 'medium', and 'high'."
 
 
 class Host:

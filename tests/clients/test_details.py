@@ -8,7 +8,7 @@ import anthropic
 import httpx2
 import openai
 import pytest
-from mock_host import ANYWHERE, CLAUDE, GPT, OPENAI, Host, refusing
+from mock_host import ANYWHERE, CLAUDE, GPT, LEVELS, OPENAI, Host, refusing
 from openai._models import FinalRequestOptions
 from sdks import CLAUDE as ADAPTIVE
 from sdks import ON_BEDROCK, SDKS
@@ -21,7 +21,6 @@ from llm_effort.clients._memory import Recent
 quiet = pytest.mark.filterwarnings("ignore::llm_effort.EffortWarning")
 LOW, HIGH = EffortTier.LOW, EffortTier.HIGH
 HAIKU = {"model": "claude-haiku-4-5", **MESSAGES}
-LEVELS = "Unsupported value: 'reasoning_effort' does not support 'xhigh' with this model. Supported values are: 'low', 'medium', and 'high'."
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import asyncio
 import anthropic
 import openai
 import pytest
-from mock_host import GPT
+from mock_host import GPT, LEVELS
 from sdks import CLAUDE as ADAPTIVE
 from support import CHAT, budget, flat, level
 
@@ -13,7 +13,6 @@ from llm_effort import ArgumentError
 from llm_effort.clients import _exchange, attach
 
 pytestmark = pytest.mark.filterwarnings("ignore::llm_effort.EffortWarning")
-LEVELS = "Unsupported value: 'reasoning_effort' does not support 'xhigh' with this model. Supported values are: 'low', 'medium', and 'high'."
 
 
 @pytest.fixture(params=[openai.OpenAI, openai.AsyncOpenAI])

@@ -5,10 +5,8 @@ SGLang has no build for the library's Python.
 """
 
 import asyncio
-import json
 import sys
 from functools import cache
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 from unittest.mock import MagicMock
@@ -71,20 +69,11 @@ def prompt(template, parser, api, body):
         return None
 
 
-class Prompts(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.send_response(200)
-        self.end_headers()
-
-    def do_POST(self):
-        rendered = prompt(**json.loads(self.rfile.read(int(self.headers["content-length"]))))
-        self.do_GET()
-        self.wfile.write(json.dumps(rendered).encode())
-
-
 with loopback.guard():
     sys.meta_path.insert(0, Stubs())
     from sglang.srt.runtime_context import get_context
 
     get_context().override_server_args().install()
-    HTTPServer(("127.0.0.1", int(PORT)), Prompts).serve_forever()
+    server = loopback.Server(port=int(PORT))
+    server.answer = lambda request: (200, prompt(**request.body) if request.content else "ready")
+    server.serve_forever()
